@@ -1,0 +1,27 @@
+"""Paraphrase generation: Dynamic Blocking, protected spans, and the metrics that judge them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from paralab.errors import InputError
+
+if TYPE_CHECKING:
+    from paralab.models.processor import DynamicBlockingProcessor
+    from paralab.paraphraser import Paraphraser
+    from paralab.scoring import score
+
+__version__ = "0.1.0"
+__all__ = ["DynamicBlockingProcessor", "InputError", "Paraphraser", "score"]
+
+# Importing torch takes seconds, which `paralab --help` must not pay.
+_LAZY = {
+    "DynamicBlockingProcessor": "paralab.models.processor",
+    "Paraphraser": "paralab.paraphraser",
+    "score": "paralab.scoring",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _LAZY:
+        return getattr(import_module(_LAZY[name]), name)
+    raise AttributeError(f"module 'paralab' has no attribute {name!r}")

@@ -1,0 +1,179 @@
+"""The command line's grammar, and every check that needs no file and no model."""
+
+import argparse
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+import paralab
+
+_FORMAT_OF_ENDING = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv"}
+_UNWRITTEN_ENDINGS = (".json", ".tsv", ".xlsx", ".xls", ".parquet")
+_PARAPHRASE_EXAMPLES = """examples:
+  paralab paraphrase "Is <tag>New York</tag> worth a visit in winter?" -n 3
+  paralab paraphrase --input faq.xlsx --column question --output faq.csv
+"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"paralab: error: {message} (see {self.prog} --help)\n")
+
+
+def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
+    parser = _Parser(
+        prog="paralab", description="Paraphrase text, and score paraphrases.", allow_abbrev=False
+    )
+    parser.add_argument("--version", action="version", version=f"paralab {paralab.__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    paraphrase = commands.add_parser(
+        "paraphrase",
+        help="paraphrase texts or a file",
+        description="Paraphrase texts, or each row of a file. Spans in <tag>...</tag> are kept.",
+        epilog=_PARAPHRASE_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    _add_files(paraphrase)
+    _add_settings(paraphrase)
+    score = commands.add_parser(
+        "score",
+        help="score candidates against their sources",
+        description="Score candidates. Row i of each file belongs to source i.",
+        allow_abbrev=False,
+    )
+    _add_score(score)
+    arguments, rest = parser.parse_known_args(argv)
+    command = paraphrase if arguments.command == "paraphrase" else score
+    if rest and (command is score or any(word.startswith("-") for word in rest)):
+        command.error(f"unrecognized arguments: {' '.join(rest)}")
+    if command is paraphrase:
+        arguments.texts += rest  # argparse takes only the first run of texts between options
+        _check_paraphrase(arguments, paraphrase)
+    elif [arguments.sources, arguments.candidates, *arguments.references].count(Path("-")) > 1:
+        score.error("only one file can be standard input")
+    return arguments
+
+
+def _add_files(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("texts", nargs="*", metavar="TEXT", help="a sentence or a paragraph")
+    add(
+        "--input",
+        type=Path,
+        metavar="FILE|-",
+        help="text, CSV, TSV, JSON, JSON Lines, Parquet or xlsx; - is standard input",
+    )
+    add("--column", metavar="NAME", help="the input's column of text, if it has several")
+    add(
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="write here; if interrupted, run the same command again to go on",
+    )
+    add(
+        "--format",
+        choices=("text", "jsonl", "csv"),
+        help="default: by the ending of --output, or else text",
+    )
+
+
+def _add_settings(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--model", metavar="DIR|HUB_ID", help="a trained model's folder, or a model on the hub")
+    add(
+        "--keep",
+        action="append",
+        default=[],
+        metavar="PHRASE",
+        help="keep this phrase wherever it occurs; may be repeated",
+    )
+    add(
+        "--no-keep-entities",
+        dest="keep_entities",
+        action="store_false",
+        help="let the names of people, places and organisations change",
+    )
+    add("-n", type=_count, default=1, help="paraphrases for each input (default: 1)")
+    add(
+        "--change",
+        type=_probability,
+        default=0.5,
+        metavar="P",
+        help="the blocking probability, from 0 to 1; higher changes more (default: 0.5)",
+    )
+    add(
+        "--rank",
+        choices=("faithful", "bert-ibleu"),
+        default="faithful",
+        help="how the best candidates are chosen (default: faithful)",
+    )
+    add("--seed", type=int, default=0, metavar="N", help="the random seed (default: 0)")
+    add("--lang", default="en", metavar="L", help="the text's language (default: en)")
+
+
+def _add_score(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--sources", type=Path, required=True, metavar="FILE", help="the original sentences")
+    add("--candidates", type=Path, required=True, metavar="FILE", help="their paraphrases")
+    add(
+        "--references",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="paraphrases known to be good; may be repeated",
+    )
+    add("--lang", default="en", metavar="L", help="the text's language (default: en)")
+    add("--meaning", action="store_true", help="add meaning_kept, which is slow")
+    add(
+        "--format",
+        choices=("text", "json", "jsonl"),
+        default="text",
+        help="jsonl gives a row for each sentence (default: text)",
+    )
+
+
+def _check_paraphrase(arguments: argparse.Namespace, parser: argparse.ArgumentParser) -> None:
+    if arguments.texts and arguments.input:
+        parser.error("give TEXT or --input, not both")
+    if not arguments.texts and not arguments.input:
+        parser.error("give TEXT, or --input FILE, or --input - for standard input")
+    if arguments.column is not None and not arguments.input:
+        parser.error("--column needs --input")
+    if not all(phrase.strip() for phrase in arguments.keep):
+        parser.error("--keep needs a phrase that is not blank")
+    try:
+        arguments.texts = [_decoded(text) for text in arguments.texts]
+        arguments.keep = [_decoded(phrase) for phrase in arguments.keep]
+    except UnicodeError:
+        parser.error("an argument is not valid UTF-8")
+    if arguments.output in (Path("-"), Path("/dev/stdout")):
+        arguments.output = None
+    ending = arguments.output.suffix.lower() if arguments.output else ""
+    if not arguments.format and ending in _UNWRITTEN_ENDINGS:
+        parser.error(f"cannot write {ending} files; end --output in .csv, .jsonl or .txt")
+    arguments.format = arguments.format or _FORMAT_OF_ENDING.get(ending, "text")
+
+
+def _decoded(argument: str) -> str:
+    """In an ASCII locale, Python hands over the bytes of UTF-8 as stand-in characters."""
+    if any("\ud800" <= character <= "\udfff" for character in argument):
+        return os.fsencode(argument).decode("utf-8")
+    return argument
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+    return int(text)
+
+
+def _probability(text: str) -> float:
+    try:
+        if 0 <= float(text) <= 1:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 to 1, such as 0.5")

@@ -1,0 +1,135 @@
+"""How a result is written as text, JSON Lines or CSV."""
+
+import base64
+import csv
+import datetime
+import io
+import json
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+Result = Mapping[str, Any]  # source, paraphrases and note, as `Paraphraser` returns them
+Cells = Mapping[str, object]
+
+# Where `str.splitlines` and some editors break a line.
+_LINE_BREAK = r"\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]"
+
+
+class Format(Protocol):
+    def header(self) -> str: ...
+
+    def row(self, number: int, result: Result, cells: Cells) -> str: ...
+
+
+@dataclass(frozen=True)
+class Text:
+    """The paraphrases, or the source if it has none, so that no input goes missing."""
+
+    numbered: bool  # with several lines for each of several inputs, say whose each line is
+    one_line: bool  # a cell's line breaks would put a file's output out of step with its rows
+    colour: bool
+
+    def header(self) -> str:
+        return ""
+
+    def row(self, number: int, result: Result, cells: Cells) -> str:
+        source = result["source"]
+        texts = [paraphrase["text"] for paraphrase in result["paraphrases"]] or [source]
+        if self.colour:
+            from paralab.highlight import to_ansi
+
+            texts = [to_ansi(source, text) for text in texts]
+        if self.one_line:
+            texts = [re.sub(_LINE_BREAK, " ", text) for text in texts]
+        prefix = f"{number}\t" if self.numbered else ""
+        return "".join(f"{prefix}{text}\n" for text in texts)
+
+
+class JsonLines:
+    def __init__(self, carried: Sequence[str]) -> None:
+        self._names = _output_names(carried, ("source", "paraphrases", "note"))
+
+    def header(self) -> str:
+        return ""
+
+    def row(self, number: int, result: Result, cells: Cells) -> str:
+        carried = {name: cells[column] for column, name in self._names.items() if column in cells}
+        return to_json({**result, **carried}) + "\n"
+
+
+class Csv:
+    """`mark` puts a byte-order mark first, without which Excel does not read UTF-8."""
+
+    def __init__(self, carried: Sequence[str], n: int, mark: bool) -> None:
+        endings = ["", *(f"_{rank}" for rank in range(2, n + 1))]
+        ranked = [f"{name}{ending}" for ending in endings for name in ("paraphrase", "score")]
+        self._own = ["source", *ranked, "note"]
+        self._names = _output_names(carried, self._own)
+        self._n, self._mark = n, mark
+
+    def header(self) -> str:
+        return "\ufeff" * self._mark + _csv_line([*self._names.values(), *self._own])
+
+    def row(self, number: int, result: Result, cells: Cells) -> str:
+        ranked = [p[key] for p in result["paraphrases"][: self._n] for key in ("text", "score")]
+        ranked += [None] * (2 * self._n - len(ranked))
+        carried = [cells.get(column) for column in self._names]
+        return _csv_line([*carried, result["source"], *ranked, result["note"]])
+
+
+def to_json(value: object) -> str:
+    """Valid JSON on one line, for any value that a reader can give."""
+    line = json.dumps(_plain(value), ensure_ascii=False, allow_nan=False)
+    return re.sub(_LINE_BREAK, lambda found: f"\\u{ord(found[0]):04x}", line)
+
+
+def to_text(value: object) -> str:
+    """A cell as text: nothing for a missing value, and JSON for a list or an object."""
+    plain = _plain(value)
+    return "" if plain is None else plain if isinstance(plain, str) else to_json(plain)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, float) and not math.isfinite(value):
+        return None if math.isnan(value) else str(value)
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat()
+    if isinstance(value, bytes):
+        return base64.b64encode(value).decode("ascii")
+    return str(value)  # a decimal keeps all of its digits this way
+
+
+def _output_names(carried: Sequence[str], own: Sequence[str]) -> dict[str, str]:
+    """An input column called like one of ours gets "input_" in front, until it is unique."""
+    taken = {name.casefold() for name in (*carried, *own)}
+    names = {}
+    for column in carried:
+        name = column
+        if column.casefold() in own:
+            while name.casefold() in taken:
+                name = f"input_{name}"
+            taken.add(name.casefold())
+        names[column] = name
+    return names
+
+
+def _csv_line(values: Iterable[object]) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow(_inert(to_text(value)) for value in values)
+    return line.getvalue()
+
+
+def _inert(cell: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    formula = re.match(r"[\t\r]|[\s\x00\ufeff]*[=+\-@＝＋－＠]", cell)
+    number = re.fullmatch(r"-[0-9]+([.,][0-9]+)?([eE][+-]?[0-9]+)?", cell)
+    return f"'{cell}" if formula and not number else cell

@@ -1,0 +1,162 @@
+"""Where rows go: straight to a stream, or through a side file that survives an interruption.
+
+A side file is JSON Lines: `{"paralab_partial": 1, "run": fingerprint}`, then one string for each
+finished input, holding its output. Its name holds the fingerprint too, so that a run with other
+input or settings has its own side file and cannot spoil this one.
+"""
+
+import json
+import os
+import shutil
+import stat
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any, BinaryIO, Protocol, TextIO
+
+from paralab.cli.messages import note
+from paralab.errors import InputError
+
+SIDE_FILE_VERSION = 1
+
+
+class Output(Protocol):
+    done: int  # how many inputs have their rows written
+
+    def write(self, rows: Sequence[str]) -> None: ...
+
+
+class _Stream:
+    def __init__(self, stream: TextIO, header: str) -> None:
+        self.done = 0
+        self._stream, self._header = stream, header
+
+    def write(self, rows: Sequence[str]) -> None:
+        # The header waits for the first rows, so that a failure before them prints nothing.
+        self._stream.write(("" if self.done else self._header) + "".join(rows))
+        self._stream.flush()
+        self.done += len(rows)
+
+
+class _SideFile:
+    def __init__(self, file: BinaryIO, fingerprint: str) -> None:
+        self.done = 0
+        self._file = file
+        first = _line({"paralab_partial": SIDE_FILE_VERSION, "run": fingerprint})
+        file.seek(0)
+        found = file.readline(len(first))
+        if not first.startswith(found):
+            raise InputError(f"{file.name}: not a side file that this version reads; move it away")
+        end = len(first)
+        if found == first:
+            for _ in self.rows():
+                self.done, end = self.done + 1, file.tell()
+        else:
+            file.write(first[len(found) :])
+            file.flush()
+        file.truncate(end)  # a kill may have left half a line
+
+    def rows(self) -> Iterator[str]:
+        self._file.seek(0)
+        self._file.readline()
+        while (line := self._file.readline()).endswith(b"\n"):
+            try:
+                yield json.loads(line)
+            except ValueError:
+                return
+
+    def write(self, rows: Sequence[str]) -> None:
+        self._file.write(b"".join(map(_line, rows)))
+        self._file.flush()
+        self.done += len(rows)
+        os.fsync(self._file.fileno())
+
+
+def file_status(file: Path | IO[Any]) -> os.stat_result | None:
+    """The status of a regular file; None for a pipe, a terminal or a file that is not there."""
+    try:
+        status = file.stat() if isinstance(file, Path) else os.fstat(file.fileno())
+    except (OSError, ValueError, AttributeError):
+        return None
+    return status if stat.S_ISREG(status.st_mode) else None
+
+
+@contextmanager
+def open_output(path: Path | None, header: str, fingerprint: str) -> Iterator[Output]:
+    """The output for a run. A file is replaced in one step, and only if the block completes."""
+    if path is None:
+        yield _Stream(sys.stdout, header)
+    elif path.is_dir():
+        raise InputError(f"{path}: the output is a folder; name a file")
+    elif path.exists() and not path.is_file():  # a device or a named pipe must not be replaced
+        with _text_file(path) as stream:
+            yield _Stream(stream, header)
+    else:
+        target = Path(os.path.realpath(path))  # write through a link, not over it
+        if not target.parent.is_dir():
+            raise InputError(f"{path}: the output's folder does not exist")
+        if not os.access(target if target.exists() else target.parent, os.W_OK):
+            raise InputError(f"{path}: no permission to write the output")
+        with _resumable(target, header, fingerprint) as side:
+            yield side
+
+
+@contextmanager
+def _resumable(target: Path, header: str, fingerprint: str) -> Iterator[_SideFile]:
+    path = target.with_name(f"{target.name}.{fingerprint[:12]}.partial")
+    for other in target.parent.iterdir():
+        if other != path and other.suffix == ".partial" and Path(other.stem).stem == target.name:
+            note(f"{other.name} is from other input or settings; it is not used, and left as it is")
+    with path.open("a+b") as file:
+        _lock(file, target)
+        side = _SideFile(file, fingerprint)
+        if side.done:
+            note(f"going on after {side.done:,} finished row(s) in {path.name}")
+        try:
+            yield side
+            _replace(target, path.with_suffix(".tmp"), header, side.rows())
+        except BaseException as stop:
+            if side.done:
+                stop.add_note(f"{side.done:,} row(s) are kept; run the same command to go on")
+            else:
+                with suppress(OSError):
+                    file.close()
+                    path.unlink()
+            raise
+    path.unlink(missing_ok=True)
+
+
+def _lock(file: BinaryIO, target: Path) -> None:
+    """Two runs appending to one side file would double its rows."""
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(f"{target}: the same command is already writing it") from None
+        except OSError:  # some network drives have no locks
+            pass
+
+
+def _replace(target: Path, draft: Path, header: str, rows: Iterator[str]) -> None:
+    try:
+        with _text_file(draft) as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(header)
+            file.writelines(rows)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _text_file(path: Path) -> TextIO:
+    return path.open("w", encoding="utf-8", errors="backslashreplace", newline="")
+
+
+def _line(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False).encode("utf-8", "backslashreplace") + b"\n"

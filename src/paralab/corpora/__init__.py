@@ -1,0 +1,1 @@
+"""Corpora: reading files, splitting them, and the starter corpus."""

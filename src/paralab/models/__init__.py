@@ -1,0 +1,1 @@
+"""Everything that loads or runs a neural model."""

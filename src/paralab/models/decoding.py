@@ -1,0 +1,63 @@
+"""From sources to candidate texts, in batches of like length."""
+
+from collections.abc import Sequence
+
+from paralab.models.backbone import Backbone
+from paralab.models.dictionaries import active_dictionaries
+from paralab.models.generate_search import Request, generate_search
+from paralab.models.shared_search import shared_search
+from paralab.models.steppers import STEPPERS
+from paralab.search import Hypothesis
+from paralab.settings import Decoding
+from paralab.tagging import Span
+
+
+def make_request(
+    backbone: Backbone,
+    source: str,
+    settings: Decoding,
+    seed: int,
+    spans: Sequence[Span] = (),
+    spared: Sequence[Span] = (),
+) -> Request:
+    """`spans` are tagged, for a model that knows tags. Neither they nor `spared` are blocked."""
+    vocabulary = backbone.vocabulary
+    encoded = vocabulary.encode(source, spans, backbone.knows_tags)
+    dictionaries = active_dictionaries(vocabulary, encoded, settings, seed, spared)
+    return Request(vocabulary.as_source(encoded.ids), dictionaries, len(encoded.ids) * 3 // 2 + 8)
+
+
+def run_requests(
+    backbone: Backbone, requests: Sequence[Request], settings: Decoding
+) -> list[list[Hypothesis]]:
+    fast = settings.search == "shared" and backbone.model.config.model_type in STEPPERS
+    search = shared_search if fast or any(r.spans for r in requests) else generate_search
+    order = sorted(range(len(requests)), key=lambda i: len(requests[i].source))
+    found: dict[int, list[Hypothesis]] = {}
+    for first in range(0, len(order), settings.batch_size):
+        batch = order[first : first + settings.batch_size]
+        results = search(backbone, [requests[i] for i in batch], settings.beams, settings.keep)
+        found.update(zip(batch, results, strict=True))
+    return [found[i] for i in range(len(requests))]
+
+
+def decode(
+    backbone: Backbone,
+    sources: Sequence[str],
+    settings: Decoding,
+    seed: int,
+    spans: Sequence[Sequence[Span]] | None = None,
+    entities: Sequence[Sequence[Span]] | None = None,
+) -> list[list[str]]:
+    """Each source's distinct candidates. Whether a span survives is up to the model."""
+    spared = None if settings.block_entities else entities
+    requests = [
+        make_request(
+            backbone, text, settings, seed, spans[i] if spans else (), spared[i] if spared else ()
+        )
+        for i, text in enumerate(sources)
+    ]
+    return [
+        list(dict.fromkeys(backbone.vocabulary.decode(one.tokens).strip() for one in found))
+        for found in run_requests(backbone, requests, settings)
+    ]

@@ -1,0 +1,120 @@
+"""The one training loop: task adaptation, self-supervision and fine-tuning with tags."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from accelerate import Accelerator
+
+from paralab.errors import InputError
+from paralab.loss import diversity_loss
+from paralab.models.backbone import Backbone
+from paralab.models.batches import Example, Pair, collate, count_labels, make_example, plan_batches
+from paralab.models.onednn import OneDnnLinears
+from paralab.models.processes import make_accelerator
+from paralab.progress import progress
+from paralab.seeding import generator
+from paralab.settings import Training
+from paralab.storage import replacing
+
+
+def learning_rate(step: int, steps: int, settings: Training) -> float:
+    """Linear warm-up, then linear decay."""
+    rising = (step + 1) / max(1, round(settings.warmup * steps))
+    return settings.lr * min(1, rising) * (1 - step / steps)
+
+
+def train(
+    backbone: Backbone,
+    epochs: Sequence[Sequence[Pair]],
+    settings: Training,
+    seed: int,
+    checkpoint: Path,
+    with_tags: bool = False,
+    with_masks: bool = False,
+) -> list[float]:
+    """Train `backbone` in place on each epoch's pairs, and return every step's loss.
+
+    If `checkpoint` exists, training goes on from it, and ends as if it had never stopped.
+    """
+    if not any(epochs):
+        raise InputError("there are no pairs to train on")
+    accelerator = make_accelerator()
+    torch.manual_seed(seed)
+    trainee = _choose_weights(backbone, settings, backbone.learn_tags() if with_tags else [])
+    trainee.to(accelerator.device).train(settings.dropout)
+    weights = {name: p for name, p in trainee.named_parameters() if p.requires_grad}
+    optimizer = torch.optim.AdamW(weights.values(), settings.lr, weight_decay=0.0, fused=True)
+    losses = _restore(checkpoint, trainee, optimizer)
+    model, vocabulary = accelerator.prepare(trainee), backbone.vocabulary
+
+    batches = []
+    for number, pairs in enumerate(epochs):
+        lengths = [sum(len(vocabulary.tokens(side)) for side in pair) for pair in pairs]
+        batches += plan_batches(
+            pairs, lengths, settings.batch_size, generator(seed, "order", number)
+        )
+    with progress(
+        len(batches), "training", "steps", len(losses), accelerator.is_main_process
+    ) as bar:
+        for step in range(len(losses), len(batches)):
+            # Seeding each step makes dropout the same after a restart.
+            torch.manual_seed(generator(seed, step, accelerator.process_index).getrandbits(63))
+            examples = [make_example(vocabulary, p, with_tags, with_masks) for p in batches[step]]
+            losses.append(_backward(accelerator, model, examples, vocabulary.pad, settings))
+            torch.nn.utils.clip_grad_norm_(weights.values(), 1.0, error_if_nonfinite=True)
+            optimizer.param_groups[0]["lr"] = learning_rate(step, len(batches), settings)
+            optimizer.step()
+            optimizer.zero_grad()
+            if accelerator.is_main_process and len(losses) % settings.checkpoint_steps == 0:
+                with replacing(checkpoint) as draft, draft.open("wb") as file:
+                    state = {"weights": weights, "optimizer": optimizer.state_dict()}
+                    torch.save({**state, "losses": losses}, file)
+            bar.set_postfix(loss=f"{losses[-1]:.2f}", refresh=False)
+            bar.update()
+    backbone.model = (trainee.merge_and_unload() if settings.lora_rank else trainee).eval()
+    return losses
+
+
+def _choose_weights(backbone: Backbone, settings: Training, new_rows: list[int]) -> Any:
+    """The model to train, with gradients on for just the weights that may change."""
+    model = backbone.model.requires_grad_(True)
+    embeddings = {model.get_input_embeddings().weight, model.get_output_embeddings().weight}
+    if settings.lora_rank:
+        from peft import LoraConfig, get_peft_model
+
+        rank = settings.lora_rank
+        config = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules="all-linear")
+        model = get_peft_model(model, config)
+    for matrix in embeddings:
+        matrix.requires_grad_(not settings.freeze_embeddings or bool(new_rows))
+        if settings.freeze_embeddings and new_rows:  # new tags must learn all the same
+            mask = torch.zeros(len(matrix), 1)
+            mask[new_rows] = 1
+            matrix.register_hook(lambda gradient, mask=mask: gradient * mask.to(gradient.device))
+    return model
+
+
+def _restore(checkpoint: Path, model: Any, optimizer: torch.optim.Optimizer) -> list[float]:
+    if not checkpoint.exists():
+        return []
+    state = torch.load(checkpoint, map_location="cpu", weights_only=True)
+    model.load_state_dict(state["weights"], strict=False)  # frozen weights are not in it
+    optimizer.load_state_dict(state["optimizer"])
+    return state["losses"]
+
+
+def _backward(
+    accelerator: Accelerator, model: Any, batch: list[Example], padding: int, settings: Training
+) -> float:
+    """Take this process's part of the batch, weighted so that the parts add up to the whole."""
+    own = batch[accelerator.process_index :: accelerator.num_processes]
+    # A process with no example must still take part in averaging the gradients.
+    inputs, labels, copied = collate(own or batch[:1], padding, accelerator.device)
+    with OneDnnLinears():
+        logits = model(**inputs, use_cache=False).logits
+    loss = diversity_loss(logits, labels, copied, settings.smoothing, settings.diversity)
+    loss = loss * count_labels(own) / count_labels(batch)
+    accelerator.backward(loss * accelerator.num_processes)
+    return float(accelerator.reduce(loss.detach(), "sum"))

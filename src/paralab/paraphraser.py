@@ -1,0 +1,183 @@
+"""Paraphrase your own text. `docs/usage.md` is the manual."""
+
+import logging
+import os
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, overload
+
+from pydantic import Field, ValidationError
+
+from paralab import tagging
+from paralab.errors import InputError
+from paralab.models.backbone import Backbone
+from paralab.models.entities import EntityTagger
+from paralab.models.precision import for_inference
+from paralab.models.protected import decode_protected
+from paralab.models.ranking import Candidate, Ranker
+from paralab.models.stand_ins import Masked, mask
+from paralab.paragraphs import Sentence, take_apart
+from paralab.result import Result, Results
+from paralab.settings import Decoding, Language, Rank, Scorers, Section, Share, explain
+
+DEFAULT_MODEL = "facebook/bart-base"
+MAX_TOKENS = 160  # of one sentence
+BATCH = 16  # sentences
+log = logging.getLogger("paralab")
+
+
+class _Options(Section):
+    n: Annotated[int, Field(ge=1, le=50)]
+    change: Share
+    rank: Rank
+    seed: int
+    lang: Language
+    keep_entities: bool
+
+
+class Paraphraser:
+    """Call it with a text, or a list of texts. Models load at the first call.
+
+    `model` is a folder or a hub id, `n` the most paraphrases for each text, and `change` the
+    blocking probability. `rank` is "faithful" or "bert-ibleu".
+    """
+
+    _scorers = Scorers()
+
+    def __init__(
+        self,
+        model: str | Path | None = None,
+        *,
+        n: int = 1,
+        change: float = 0.5,
+        rank: Rank = "faithful",
+        seed: int = 0,
+        lang: Language = "en",
+        keep_entities: bool = True,
+    ) -> None:
+        self._model = model
+        try:
+            self._options = _Options(
+                n=n, change=change, rank=rank, seed=seed, lang=lang, keep_entities=keep_entities
+            )
+        except ValidationError as error:
+            raise InputError(explain(error)) from None
+
+    def __getstate__(self) -> dict[str, Any]:
+        # `datasets` pickles the function that it maps, to hash it: leave the weights out.
+        return {"_model": self._model, "_options": self._options}
+
+    def load(self) -> None:
+        """Load the models now, rather than at the first call."""
+        _ = self._backbone, self._ranker, self._tagger
+
+    @overload
+    def __call__(self, texts: str, keep: str | Iterable[str] = ()) -> Result: ...  # type: ignore[overload-overlap]
+
+    @overload
+    def __call__(self, texts: Iterable[str], keep: str | Iterable[str] = ()) -> list[Result]: ...
+
+    def __call__(self, texts: Any, keep: str | Iterable[str] = ()) -> Result | list[Result]:
+        """A result for each text. Spans in `<tag>…</tag>` and the phrases in `keep` stay unchanged.
+
+        In a list, a text that can't be used gets a note; alone, broken tags raise `InputError`.
+        """
+        phrases = [keep] if isinstance(keep, str) else list(keep)
+        if not all(isinstance(phrase, str) and phrase.strip() for phrase in phrases):
+            raise InputError(f"keep needs phrases that are not blank, not {phrases!r}")
+        if isinstance(texts, str):
+            tagging.parse(texts)
+        alone = isinstance(texts, str | bytes) or not isinstance(texts, Iterable)
+        given = [texts] if alone else texts
+        paragraphs = [take_apart(text, phrases, self._options.lang) for text in given]
+        sentences = [sentence for paragraph in paragraphs for sentence in paragraph.sentences]
+        sentences.sort(key=lambda sentence: len(sentence.text))
+        for first in range(0, len(sentences), BATCH):
+            self._paraphrase(sentences[first : first + BATCH])
+        results = Results(paragraph.result(self._options.n) for paragraph in paragraphs)
+        return results[0] if alone else results
+
+    def _paraphrase(self, sentences: Sequence[Sentence]) -> None:
+        """Fill in each sentence's paraphrases and note."""
+        waiting = self._mask(sentences)
+        seen: dict[int, list[str]] = {id(sentence): [] for sentence in sentences}
+        for attempt, settings in enumerate(self._attempts()):
+            seed = 3 * self._options.seed + attempt
+            found = decode_protected(
+                self._backbone, [masked for _, masked in waiting], settings, seed
+            )
+            sources = [sentence.text for sentence, _ in waiting]
+            pools = [seen[id(s)] + new for (s, _), new in zip(waiting, found, strict=True)]
+            for (sentence, _), best in zip(
+                waiting, self._ranker(sources, pools, self._options.n), strict=True
+            ):
+                _record(sentence, [candidate for candidate in best if candidate.score > 0])
+                seen[id(sentence)] = [text for text, _ in sentence.paraphrases]
+            waiting = [(sentence, masked) for sentence, masked in waiting if sentence.note]
+
+    def _mask(self, sentences: Sequence[Sentence]) -> list[tuple[Sentence, Masked]]:
+        """The sentences that the model can work on. The others get a note."""
+        vocabulary, usable = self._backbone.vocabulary, []
+        texts = [sentence.text for sentence in sentences]
+        names = self._tagger(texts) if self._tagger else [[] for _ in texts]
+        for sentence, entities in zip(sentences, names, strict=True):
+            masked = mask(vocabulary, sentence.text, sentence.spans + entities)
+            if (length := len(vocabulary.tokens(masked.text))) > MAX_TOKENS:
+                sentence.note = (
+                    f"left unchanged: its {length} tokens are over the limit of {MAX_TOKENS}"
+                )
+            elif not masked.free_words():
+                sentence.note = "left unchanged: every word is protected, or unknown to this model"
+            else:
+                usable.append((sentence, masked))
+        return usable
+
+    def _attempts(self) -> list[Decoding]:
+        """The paper's search; then, for sentences with nothing sure, a gentler and a wider one."""
+        options = self._options
+        first = Decoding(
+            p=options.change,
+            dictionaries=max(5, options.n),
+            block_inflections=options.lang == "en" and not self._backbone.trained,
+        )
+        gentler = first.model_copy(update={"p": 0.4 * options.change})
+        return [first, gentler, first.model_copy(update={"block_closed_class": True, "keep": 4})]
+
+    @cached_property
+    def _backbone(self) -> Backbone:
+        name = DEFAULT_MODEL if self._model is None else os.path.expanduser(self._model)
+        backbone = Backbone.load(name, self._options.lang)
+        if self._model is None:
+            log.warning("using %s, which is not trained to paraphrase: expect rough grammar", name)
+        for_inference(backbone.model)
+        return backbone
+
+    @cached_property
+    def _ranker(self) -> Ranker:
+        options = self._options
+        if options.lang != "en" and options.rank == "faithful":
+            log.warning("the checks of meaning know English alone: ranking by BERT-iBLEU")
+        return Ranker(
+            options.rank if options.lang == "en" else "bert-ibleu", self._scorers, options.lang
+        )
+
+    @cached_property
+    def _tagger(self) -> EntityTagger | None:
+        if not self._options.keep_entities:
+            return None
+        if self._options.lang != "en":
+            log.warning("the finder of names knows English alone: mark names with tags or keep")
+            return None
+        return EntityTagger(self._scorers.ner)
+
+
+def _record(sentence: Sentence, best: Sequence[Candidate]) -> None:
+    """Offer the best candidate, with any doubts about it, and the runners-up that raise none."""
+    offered = [c for rank, c in enumerate(best) if rank == 0 or not c.doubts()]
+    sentence.paraphrases = [(candidate.text, candidate.score) for candidate in offered]
+    if not best:
+        sentence.note = "left unchanged: the model found no other wording"
+    else:
+        doubts = best[0].doubts()
+        sentence.note = f"check the paraphrase: {' and '.join(doubts)}" if doubts else None

@@ -1,0 +1,92 @@
+"""Score your own paraphrases with the study's metrics."""
+
+import logging
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any, get_args
+
+from paralab import tagging
+from paralab.errors import InputError
+from paralab.models.bertscore import MAX_TOKENS, BertScorer
+from paralab.models.entailment import Entailment, judge
+from paralab.scorecard import Scorecard, signature
+from paralab.settings import Evaluate, Language
+
+log = logging.getLogger("paralab")
+# `datasets.Dataset.map` calls `score` again and again.
+_bertscorer, _judge = lru_cache(maxsize=1)(BertScorer), lru_cache(maxsize=1)(Entailment)
+
+
+class Scores(dict[str, Any]):
+    """The totals by metric, with `n` and `signature`. `rows` has each sentence's own scores."""
+
+    rows: list[dict[str, float]]
+
+
+def score(
+    sources: str | Iterable[str],
+    candidates: str | Iterable[str],
+    references: Iterable[str | Iterable[str]] | None = None,
+    *,
+    lang: Language = "en",
+    meaning: bool = False,
+) -> Scores:
+    """Score candidate i against source i, and against `references[i]`: one text or several.
+
+    With single strings as source and candidate, `references` are that source's own. Sources with
+    tags add `tags_kept`; `meaning` adds the slow `meaning_kept`.
+    """
+    if lang not in get_args(Language):
+        raise InputError(f"lang must be one of {', '.join(get_args(Language))}, not {lang!r}")
+    if isinstance(sources, str) and references is not None:
+        references = [_texts(references, "references")]
+    tagged, outputs = _texts(sources, "sources"), _texts(candidates, "candidates")
+    targets = _references(references)
+    for name, given in (("candidates", outputs), ("lists of references", targets)):
+        if given is not None and len(given) != len(tagged):
+            raise InputError(f"there are {len(tagged)} sources but {len(given)} {name}")
+    if not tagged:
+        raise InputError("there are no sentences to score")
+    if meaning and lang != "en":
+        log.warning("the judge knows English alone: meaning_kept is left out")
+    judge_name = Evaluate().judge if meaning and lang == "en" else None
+
+    plain, outputs = ([tagging.strip(text) for text in side] for side in (tagged, outputs))
+    pairs, scorer = list(zip(plain, outputs, strict=True)), _bertscorer(lang)
+    if long := [row for row, pair in enumerate(pairs, 1) if not all(map(scorer.fits, pair))]:
+        message = "the models read only the first %d tokens of %d long row(s), from row %d on"
+        log.warning(message, MAX_TOKENS, len(long), long[0])
+    card = Scorecard.of(plain, outputs, targets, scorer(pairs), scorer.baseline)
+    card.add_share(
+        "tags_kept",
+        [_tags_kept(row, *pair) for row, pair in enumerate(zip(tagged, outputs, strict=True), 1)],
+    )
+    if judge_name:
+        card.add_mean("meaning_kept", judge(pairs, _judge(judge_name)))
+    scores = Scores(card.totals(), signature=signature(scorer.signature, plain, judge_name))
+    scores.rows = [card.row(i) for i in range(card.n)]
+    return scores
+
+
+def _texts(given: Any, name: str) -> list[str]:
+    texts = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    for number, text in enumerate(texts, 1):
+        if not isinstance(text, str):
+            raise InputError(f"{name}: item {number} is {text!r}, not text")
+    return texts
+
+
+def _references(given: Iterable[str | Iterable[str]] | None) -> list[list[str]] | None:
+    if given is None:
+        return None
+    if isinstance(given, str):
+        raise InputError("references must be a list, with an entry for each source")
+    return [list(map(tagging.strip, _texts(own, "references"))) or [""] for own in given]
+
+
+def _tags_kept(row: int, source: str, candidate: str) -> tuple[int, int]:
+    try:
+        return tagging.check(source, candidate)
+    except InputError as error:
+        log.warning("row %d is left out of tags_kept: %s", row, error)
+        return 0, 0

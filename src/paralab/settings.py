@@ -1,0 +1,172 @@
+"""Every setting, with its type and its limits. `params.yaml` is checked against these."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+Count = Annotated[int, Field(ge=1)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Name = Annotated[str, Field(min_length=1)]
+Precision = Literal["fp32", "int8", "bf16"]
+Rank = Literal["bert-ibleu", "faithful"]
+# The languages for which bert-score publishes a baseline.
+Language = Literal["en", "cs", "de", "es", "et", "fi", "fr", "it", "lv", "pt", "zh"]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False)
+
+
+def explain(error: ValidationError, *within: str) -> str:
+    """One line that names each bad key and its value."""
+    problems = []
+    for problem in error.errors():
+        key = ".".join(map(str, (*within, *problem["loc"])))
+        if problem["type"] == "extra_forbidden":
+            problems.append(f"{key}: unknown key")
+        elif problem["type"] in ("missing", "value_error"):
+            problems.append(f"{key}: {problem['msg'].removeprefix('Value error, ')}")
+        else:
+            problems.append(f"{key}: {problem['msg']}, not {problem['input']!r}")
+    return "; ".join(problems)
+
+
+class Prepare(Section):
+    corpus: Literal["starter", "qqp", "file"]
+    path: Name | None = None
+    column: Name | None = None
+    train: Count
+    dev: Annotated[int, Field(ge=2)]
+    test: Annotated[int, Field(ge=2)]
+    max_words: Count = 40
+
+    @model_validator(mode="after")
+    def _path_fits_corpus(self) -> Self:
+        if self.corpus == "file" and self.path is None:
+            raise ValueError("corpus: file needs a path")
+        if self.corpus == "starter" and self.path is not None:
+            raise ValueError("corpus: starter reads no path; for your own text set corpus: file")
+        return self
+
+
+class Corrupt(Section):
+    variant: Literal["delete_shuffle", "no_shuffle", "add_mask"] = "delete_shuffle"
+    deletion: Share = 0.3
+    spread: Share = 0.0
+
+    @model_validator(mode="after")
+    def _rates_are_shares(self) -> Self:
+        if self.spread > self.deletion or self.deletion + self.spread > 1:
+            raise ValueError("deletion ± spread must stay between 0 and 1")
+        return self
+
+
+class Training(Section):
+    epochs: Count = 1
+    batch_size: Count = 32
+    lr: Annotated[float, Field(gt=0)] = 5e-4
+    warmup: Share = 0.05
+    dropout: bool = False
+    freeze_embeddings: bool = True
+    lora_rank: Annotated[int, Field(ge=0)] = 0
+    smoothing: Annotated[float, Field(ge=0, lt=1)] = 0.0
+    diversity: Share = 0.0
+    checkpoint_steps: Count = 100
+
+    @model_validator(mode="after")
+    def _loss_is_bounded(self) -> Self:
+        if self.diversity + self.smoothing > 1:
+            raise ValueError("diversity must be at most 1 − smoothing")
+        return self
+
+
+class SelfSupervise(Training):
+    reverse: bool = True
+
+
+class TaggedFinetune(Training):
+    untagged_share: Annotated[float, Field(ge=0, lt=1)] = 0.25
+
+
+class Decoding(Section):
+    p: Share = 0.5
+    dictionaries: Count = 5
+    beams: Annotated[int, Field(ge=2)] = 4
+    keep: Count = 2
+    block_cases: bool = True
+    block_inflections: bool = False
+    block_closed_class: bool = False
+    block_entities: bool = True
+    search: Literal["shared", "generate"] = "shared"
+    batch_size: Count = 32
+
+    @model_validator(mode="after")
+    def _keep_fits_beams(self) -> Self:
+        if self.keep > self.beams:
+            raise ValueError("keep must be at most beams")
+        return self
+
+    def without_blocking(self) -> Self:
+        """Plain beam search that yields as many candidates, so that rankings compare fairly."""
+        count = self.dictionaries * self.keep
+        plain = {"p": 0.0, "dictionaries": 1, "beams": max(count, 2), "keep": count}
+        return self.model_copy(update=plain)
+
+
+class PseudoLabel(Section):
+    sources: Count
+    pairs_per_source: Count = 1
+    rank: Rank = "bert-ibleu"
+    precision: Precision = "fp32"
+    shard_size: Count = 128
+
+
+class Evaluate(Section):
+    split: Literal["dev", "test"] = "test"
+    judge: Name = "facebook/bart-large-mnli"
+    judged: Annotated[int, Field(ge=0)] = 200
+    resamples: Count = 1000
+
+
+class Scorers(Section):
+    bertscore: Name | None = None  # None: the standard model for the language
+    ner: Name = "dslim/bert-base-NER"
+    entailment: Name = "cross-encoder/nli-deberta-v3-small"
+    fluency: Name = "distilbert/distilgpt2"
+
+
+class Launch(Section):
+    processes: Count = 1
+    options: list[str] = []
+
+
+class Study(Section):
+    seed: Annotated[int, Field(ge=0)]
+    lang: Language
+    backbone: Name
+    prepare: Prepare
+    corrupt: Corrupt
+    adapt: Training
+    decode: Decoding
+    pseudo_label: PseudoLabel
+    self_supervise: SelfSupervise
+    tagged_finetune: TaggedFinetune
+    evaluate: Evaluate
+    scorers: Scorers
+    launch: Launch
+
+    @model_validator(mode="after")
+    def _sections_agree(self) -> Self:
+        if self.pseudo_label.sources > self.prepare.train:
+            raise ValueError("pseudo_label.sources must be at most prepare.train")
+        if self.pseudo_label.pairs_per_source > self.decode.dictionaries * self.decode.keep:
+            raise ValueError(
+                "pseudo_label.pairs_per_source must be at most decode.dictionaries × decode.keep"
+            )
+        if self.pseudo_label.rank == "faithful" and self.lang != "en":
+            raise ValueError("pseudo_label.rank: faithful knows English alone; use bert-ibleu")
+        if self.evaluate.judge == self.scorers.entailment:
+            raise ValueError(
+                "scorers.entailment must differ from evaluate.judge, which never ranks"
+            )
+        return self

@@ -1,0 +1,71 @@
+"""The commands that `dvc.yaml` and the Makefile call: python -m paralab.study COMMAND ..."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from paralab.errors import InputError
+from paralab.study.code import STAGES, extract
+from paralab.study.params import load_study, project_root, study_names
+from paralab.study.pipelines import sync
+
+
+def _run(command: str, study: str | None, stage: str) -> None:
+    root = project_root()
+    os.chdir(root)
+    if command == "code":
+        path = root / ".code" / str(study) / f"{stage}.txt"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(extract(stage, root), encoding="utf-8", newline="\n")
+        return
+    for name in [study] if study else study_names(root):
+        load_study(name, root)
+        # The imports wait until they are needed: these commands run on every `dvc repro`.
+        if command == "sync":
+            sync(name, root)
+        elif command == "check":
+            from paralab.study.preflight import check
+
+            check(name, root)
+        elif command == "run":
+            from paralab.study.runner import run_notebook
+
+            run_notebook(stage, name, root)
+        else:
+            from paralab.study.runner import refresh_prose
+
+            for outdated in refresh_prose(name, root):
+                print(f"{name}: the code of {outdated} has changed; only a rerun can refresh it")
+    if command == "refresh":
+        from paralab.study.tables import pages, refreshed
+
+        for page in filter(Path.is_file, pages(root)):
+            page.write_text(refreshed(page, root), encoding="utf-8", newline="\n")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m paralab.study")
+    parser.set_defaults(stage=None)
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, purpose in {
+        "sync": "write studies/<study>/dvc.yaml",
+        "refresh": "update the executed notebooks' prose and the docs' tables",
+        "check": "check a study's settings and data",
+        "code": "write what a stage's result depends on",
+        "run": "execute a stage's notebook",
+    }.items():
+        command = commands.add_parser(name, help=purpose)
+        command.add_argument("study", nargs="?" if name in ("sync", "refresh") else None)
+        if name in ("code", "run"):
+            command.add_argument("stage", choices=STAGES)
+    try:
+        _run(**vars(parser.parse_args()))
+    except InputError as error:
+        print(f"paralab: {error}", file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,61 @@
+"""Reading a study's settings from `params.yaml`."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+
+from paralab.errors import InputError
+from paralab.settings import Study, explain
+from paralab.storage import FORMAT
+
+
+def project_root() -> Path:
+    """The nearest folder, from the working directory up, that has a `params.yaml`."""
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        if (folder / "params.yaml").is_file():
+            return folder
+    raise InputError(f"there is no params.yaml in {Path.cwd()} or above it")
+
+
+def read_yaml(path: Path) -> Any:
+    """DVC's own parser, so that both read 1e-4 as a number and refuse a key given twice."""
+    try:
+        return YAML(typ="safe").load(path.read_bytes())
+    except YAMLError as error:
+        raise InputError(
+            f"{path.name} is not valid YAML: {' '.join(str(error).split())}"
+        ) from error
+
+
+def study_names(root: Path) -> list[str]:
+    return list(_studies(root))
+
+
+def load_study(name: str, root: Path) -> Study:
+    studies = _studies(root)
+    if name not in studies:
+        raise InputError(f"params.yaml has no study {name!r}, only {', '.join(studies)}")
+    try:
+        study = Study.model_validate(studies[name])
+    except ValidationError as error:
+        raise InputError(f"params.yaml: {explain(error, name)}") from None
+    if name == "starter" and study.prepare.corpus != "starter":
+        raise InputError(
+            "params.yaml: starter.prepare.corpus must stay starter. "
+            "For another corpus, copy the section under a new name"
+        )
+    return study
+
+
+def _studies(root: Path) -> dict[str, Any]:
+    content = read_yaml(root / "params.yaml")
+    if not isinstance(content, dict) or content.pop("format", None) != FORMAT:
+        raise InputError(f"params.yaml must hold `format: {FORMAT}` and a section for each study")
+    for name in content:  # A name becomes a folder and a word in a command.
+        if not (isinstance(name, str) and re.fullmatch(r"[a-z][a-z0-9_]*", name)):
+            raise InputError(f"params.yaml: the study name {name!r} may hold only a-z, 0-9 and _")
+    return content

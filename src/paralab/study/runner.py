@@ -1,0 +1,84 @@
+"""Executing a stage's notebook with papermill, and refreshing the prose of an executed one."""
+
+import logging
+import os
+import sys
+from pathlib import Path
+
+import nbformat
+import papermill
+
+from paralab.errors import InputError
+from paralab.progress import TO_TERMINAL
+from paralab.study.code import STAGES, notebook_path
+
+
+def executed_path(stage: str, study: str, root: Path) -> Path:
+    return root / "results" / study / "notebooks" / notebook_path(stage, root).name
+
+
+def run_notebook(stage: str, study: str, root: Path) -> None:
+    notebook, executed = (
+        path.relative_to(root)
+        for path in (notebook_path(stage, root), executed_path(stage, study, root))
+    )
+    executed.parent.mkdir(parents=True, exist_ok=True)
+    # This checkout's kernel and library come first: they are the code that DVC has hashed.
+    for variable, first in (("JUPYTER_PATH", root / ".jupyter"), ("PYTHONPATH", root / "src")):
+        os.environ[variable] = os.pathsep.join(filter(None, [str(first), os.environ.get(variable)]))
+    os.environ[TO_TERMINAL] = "1"
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:IProgress not found")  # our bars are text
+    # glibc would hand each step's large tensors back to the system, and fault them in again.
+    os.environ.setdefault("MALLOC_MMAP_MAX_", "0")
+    os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(2**31))
+    logging.getLogger("papermill").setLevel(logging.ERROR)
+    try:
+        papermill.execute_notebook(
+            str(notebook),
+            str(executed),
+            {"study": study, "scratch": False},
+            kernel_name="paralab",
+            progress_bar=False,
+            stdout_file=sys.stdout,
+            stderr_file=sys.stderr,
+            start_timeout=300,
+            record_timing=False,
+            # Left alone, the kernel would pull the progress bars into the notebook.
+            extra_arguments=["--IPKernelApp.capture_fd_output=False", "--log-level=ERROR"],
+        )
+    except papermill.PapermillExecutionError as error:
+        raise InputError(f"{stage}: {error.ename}: {error.evalue} (see {executed})") from error
+    _tidy(executed)
+
+
+def refresh_prose(study: str, root: Path) -> list[str]:
+    """Copy the notebooks' prose into their executed copies. Returns stages whose code differs."""
+    outdated = []
+    for stage in STAGES:
+        path = executed_path(stage, study, root)
+        if not path.is_file():
+            continue
+        executed = nbformat.read(path, as_version=4)
+        ran = {cell.id: cell for cell in executed.cells if cell.cell_type == "code"}
+        injected = [c for c in ran.values() if "injected-parameters" in c.metadata.get("tags", ())]
+        cells = nbformat.read(notebook_path(stage, root), as_version=4).cells
+        code = [cell for cell in cells if cell.cell_type == "code"]
+        if any(cell.id not in ran or ran[cell.id].source != cell.source for cell in code):
+            outdated.append(stage)
+            continue
+        executed.cells = []
+        for cell in cells:
+            executed.cells.append(ran.get(cell.id, cell))
+            executed.cells += injected if "parameters" in cell.metadata.get("tags", ()) else []
+        nbformat.write(executed, path)
+    return outdated
+
+
+def _tidy(path: Path) -> None:
+    """Drop what belongs to one machine: clock times, and warnings, which name local paths."""
+    notebook = nbformat.read(path, as_version=4)
+    for part in (notebook, *notebook.cells):
+        part.metadata.pop("papermill", None)
+        if "outputs" in part:
+            part.outputs = [output for output in part.outputs if output.get("name") != "stderr"]
+    nbformat.write(notebook, path)
