@@ -1,0 +1,44 @@
+PYTHON ?= python3
+VENV ?= .venv
+STUDY ?= starter
+# The folder that holds QQP, if it is not data/.
+DATA ?=
+
+BIN := $(abspath $(VENV))/bin
+READY := $(VENV)/.installed
+PIPELINE := $(if $(filter starter,$(STUDY)),dvc.yaml,studies/$(STUDY)/dvc.yaml)
+export PATH := $(BIN):$(PATH)
+
+.PHONY: repro test lint lab refresh bench setup
+
+repro: $(READY)
+	"$(BIN)/python" -m paralab.study sync "$(STUDY)"
+	$(if $(DATA),PARALAB_DATA="$(DATA)") "$(BIN)/dvc" repro "$(PIPELINE)"
+
+test: $(READY)
+	"$(BIN)/python" -m pytest -q
+
+lint: $(READY)
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy"
+
+lab: $(READY)
+	"$(BIN)/jupyter" lab notebooks
+
+# Brings the executed notebooks' prose and the tables in the docs up to date, and runs nothing.
+refresh: $(READY)
+	"$(BIN)/python" -m paralab.study refresh
+
+# The allocator is set up as it is for the stages, for every contender alike.
+bench: $(READY)
+	"$(BIN)/python" -m pip install --quiet -r benchmarks/requirements.txt
+	MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=2147483648 "$(BIN)/python" benchmarks/speed.py
+
+setup: $(READY)
+
+$(READY): requirements.txt pyproject.toml
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "paralab needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv "$(VENV)"
+	"$(BIN)/python" -m pip install --quiet -r requirements.txt
+	touch "$@"

@@ -1,0 +1,252 @@
+# One section for each study; docs/studies.md explains every key. The sections repeat each other
+# on purpose: with YAML anchors, `dvc exp run -S` would write into the other studies too.
+format: 1
+
+# A demonstration on the model-written corpus in the package: what plain `dvc repro` runs.
+starter:
+  seed: 0
+  lang: en
+  backbone: google-t5/t5-small
+  prepare:
+    corpus: starter
+    path: null
+    column: null
+    train: 1100
+    dev: 20
+    test: 60
+    max_words: 40
+  corrupt:
+    variant: delete_shuffle
+    deletion: 0.15
+    spread: 0.15
+  adapt:
+    epochs: 2
+    batch_size: 32
+    lr: 0.001
+    warmup: 0.05
+    dropout: false
+    freeze_embeddings: true
+    lora_rank: 0
+    smoothing: 0.0
+    diversity: 0.0
+    checkpoint_steps: 50
+  decode:
+    p: 0.5
+    dictionaries: 5
+    beams: 4
+    keep: 2
+    block_cases: true
+    block_inflections: false
+    block_closed_class: false
+    block_entities: true
+    search: shared
+    batch_size: 32
+  pseudo_label:
+    sources: 500
+    pairs_per_source: 1
+    rank: bert-ibleu
+    precision: fp32
+    shard_size: 128
+  self_supervise:
+    epochs: 1
+    batch_size: 16
+    lr: 0.001
+    warmup: 0.05
+    dropout: false
+    freeze_embeddings: true
+    lora_rank: 0
+    smoothing: 0.0
+    diversity: 0.0
+    checkpoint_steps: 50
+    reverse: true
+  tagged_finetune:
+    epochs: 1
+    batch_size: 16
+    lr: 0.0005
+    warmup: 0.05
+    dropout: false
+    freeze_embeddings: true
+    lora_rank: 0
+    smoothing: 0.1
+    diversity: 0.3
+    checkpoint_steps: 50
+    untagged_share: 0.25
+  evaluate:
+    split: test
+    judge: facebook/bart-large-mnli
+    judged: 40
+    resamples: 1000
+  scorers:
+    bertscore: null
+    ner: dslim/bert-base-NER
+    entailment: cross-encoder/nli-deberta-v3-small
+    fluency: distilbert/distilgpt2
+  launch:
+    processes: 1
+    options: []
+
+# Quora Question Pairs, sized for 2 cores.
+qqp:
+  seed: 0
+  lang: en
+  backbone: google-t5/t5-small
+  prepare:
+    corpus: qqp
+    path: null
+    column: null
+    train: 10000
+    dev: 300
+    test: 300
+    max_words: 40
+  corrupt:
+    variant: delete_shuffle
+    deletion: 0.15
+    spread: 0.15
+  adapt:
+    epochs: 1
+    batch_size: 32
+    lr: 0.001
+    warmup: 0.05
+    dropout: false
+    freeze_embeddings: true
+    lora_rank: 0
+    smoothing: 0.0
+    diversity: 0.0
+    checkpoint_steps: 50
+  decode:
+    p: 0.5
+    dictionaries: 5
+    beams: 4
+    keep: 2
+    block_cases: true
+    block_inflections: false
+    block_closed_class: false
+    block_entities: true
+    search: shared
+    batch_size: 32
+  pseudo_label:
+    sources: 2000
+    pairs_per_source: 1
+    rank: bert-ibleu
+    precision: fp32
+    shard_size: 128
+  self_supervise:
+    epochs: 1
+    batch_size: 32
+    lr: 0.001
+    warmup: 0.05
+    dropout: false
+    freeze_embeddings: true
+    lora_rank: 0
+    smoothing: 0.0
+    diversity: 0.0
+    checkpoint_steps: 50
+    reverse: true
+  tagged_finetune:
+    epochs: 1
+    batch_size: 16
+    lr: 0.0005
+    warmup: 0.05
+    dropout: false
+    freeze_embeddings: true
+    lora_rank: 0
+    smoothing: 0.1
+    diversity: 0.3
+    checkpoint_steps: 50
+    untagged_share: 0.25
+  evaluate:
+    split: test
+    judge: facebook/bart-large-mnli
+    judged: 200
+    resamples: 1000
+  scorers:
+    bertscore: null
+    ner: dslim/bert-base-NER
+    entailment: cross-encoder/nli-deberta-v3-small
+    fluency: distilbert/distilgpt2
+  launch:
+    processes: 1
+    options: []
+
+# The papers' sizes, for a GPU. NOT RUN: these settings are validated, and no more.
+paper:
+  seed: 0
+  lang: en
+  backbone: google-t5/t5-base
+  prepare:
+    corpus: qqp
+    path: null
+    column: null
+    train: 350000
+    dev: 3000
+    test: 20000
+    max_words: 40
+  corrupt:
+    variant: delete_shuffle
+    deletion: 0.15
+    spread: 0.15
+  adapt:
+    epochs: 3
+    batch_size: 128
+    lr: 0.0003
+    warmup: 0.05
+    dropout: true
+    freeze_embeddings: false
+    lora_rank: 0
+    smoothing: 0.0
+    diversity: 0.0
+    checkpoint_steps: 1000
+  decode:
+    p: 0.5
+    dictionaries: 5
+    beams: 4
+    keep: 2
+    block_cases: true
+    block_inflections: false
+    block_closed_class: false
+    block_entities: true
+    search: shared
+    batch_size: 128
+  pseudo_label:
+    sources: 350000
+    pairs_per_source: 1
+    rank: bert-ibleu
+    precision: fp32
+    shard_size: 1024
+  self_supervise:
+    epochs: 1
+    batch_size: 128
+    lr: 0.0003
+    warmup: 0.05
+    dropout: true
+    freeze_embeddings: false
+    lora_rank: 0
+    smoothing: 0.0
+    diversity: 0.0
+    checkpoint_steps: 1000
+    reverse: true
+  tagged_finetune:
+    epochs: 1
+    batch_size: 128
+    lr: 0.0001
+    warmup: 0.05
+    dropout: true
+    freeze_embeddings: false
+    lora_rank: 0
+    smoothing: 0.1
+    diversity: 0.3
+    checkpoint_steps: 1000
+    untagged_share: 0.25
+  evaluate:
+    split: test
+    judge: facebook/bart-large-mnli
+    judged: 2000
+    resamples: 1000
+  scorers:
+    bertscore: null
+    ner: dslim/bert-base-NER
+    entailment: cross-encoder/nli-deberta-v3-small
+    fluency: distilbert/distilgpt2
+  launch:
+    processes: 1
+    options: []
