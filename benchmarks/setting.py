@@ -1,0 +1,36 @@
+"""What every benchmark shares: the qqp study's questions, and a note of the code and machine."""
+
+import platform
+import re
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+import torch
+
+from paralab.storage import Row, read_rows
+from paralab.study.stage import describe_commit
+
+WORK = Path("results/qqp/work")
+
+
+def held_out_sources(split: str, count: int) -> list[str]:
+    file = WORK / "prepare" / f"{split}.jsonl"
+    if not file.is_file():
+        sys.exit("The benchmarks use the qqp study's data and models: run make repro STUDY=qqp")
+    sources = [row["source"] for row in read_rows(file)]
+    if len(sources) < count:
+        sys.exit(f"{file} has {len(sources)} sources, and this benchmark needs {count}")
+    return sources[:count]
+
+
+def describe() -> Row:
+    info = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
+    return {
+        "commit": describe_commit(),
+        "processor": model[1] if model else platform.processor(),
+        "instructions": torch.backends.cpu.get_cpu_capability(),
+        "cores": torch.get_num_threads(),
+        "libraries": {name: version(name) for name in ("torch", "transformers")},
+    }

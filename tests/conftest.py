@@ -1,0 +1,20 @@
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """The folder of each tiny model, by name."""
+    from tiny import save_all
+
+    return save_all(tmp_path_factory.mktemp("tiny"))
+
+
+@pytest.fixture(scope="session")
+def tiny_scorers(tiny):
+    from paralab.settings import Scorers
+
+    return Scorers(**{name: tiny[name] for name in Scorers.model_fields})

@@ -1,0 +1,85 @@
+"""A copy of the repository whose starter study runs on tiny models."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+from ruamel.yaml import YAML
+
+ROOT = Path(__file__).parent.parent
+TRAINING = {"epochs": 1, "batch_size": 8, "lr": 0.003, "checkpoint_steps": 2}
+
+
+def tiny_study(models):
+    return {
+        "seed": 0,
+        "lang": "en",
+        "backbone": models["t5"],
+        "prepare": {"corpus": "starter", "train": 48, "dev": 2, "test": 6},
+        "corrupt": {"variant": "delete_shuffle", "deletion": 0.3},
+        "adapt": dict(TRAINING),
+        "decode": {"dictionaries": 2},
+        "pseudo_label": {"sources": 12, "pairs_per_source": 2, "shard_size": 4},
+        "self_supervise": dict(TRAINING),
+        "tagged_finetune": TRAINING | {"smoothing": 0.1, "diversity": 0.3},
+        "evaluate": {"judge": models["judge"], "judged": 4, "resamples": 20},
+        "scorers": {name: models[name] for name in ("bertscore", "ner", "entailment", "fluency")},
+        "launch": {"processes": 1},
+    }
+
+
+class Project:
+    def __init__(self, root, models):
+        self.root = root
+        for folder in ("src", "notebooks", ".jupyter"):
+            shutil.copytree(
+                ROOT / folder, root / folder, ignore=shutil.ignore_patterns("__pycache__")
+            )
+        (root / ".dvc").mkdir()
+        for file in ("dvc.yaml", ".gitignore", ".dvcignore", ".dvc/config", ".dvc/.gitignore"):
+            shutil.copy(ROOT / file, root / file)
+        self.params = {"format": 1, "starter": tiny_study(models)}
+        self.save_params()
+        path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+        self.env = os.environ | {"PATH": path, "PYTHONPATH": str(root / "src")}
+        self.env.pop("PARALAB_DATA", None)
+        self.run("git", "init", "-q")
+        self.run("git", "config", "user.name", "test")
+        self.run("git", "config", "user.email", "test@example.org")
+
+    def save_params(self):
+        YAML().dump(self.params, self.root / "params.yaml")
+
+    def run(self, *command, ok=True):
+        """Returns standard output and error together."""
+        done = subprocess.run(
+            command,
+            cwd=self.root,
+            env=self.env,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        assert (done.returncode == 0) == ok, done.stdout
+        return done.stdout
+
+    def repro(self, *options):
+        """Returns the notebooks that were executed."""
+        return re.findall(r"paralab\.study run \w+ (\w+)", self.run("dvc", "repro", *options))
+
+    def read(self, name):
+        return json.loads((self.root / name).read_text())
+
+    @staticmethod
+    def kill(process):
+        """End a process and all that it started, with no chance to tidy up."""
+        family = psutil.Process(process.pid)
+        for member in [*family.children(recursive=True), family][::-1]:
+            with suppress(psutil.NoSuchProcess):
+                member.kill()

@@ -1,0 +1,66 @@
+import hashlib
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from project import ROOT
+
+from paralab.study.code import STAGES, extract
+from paralab.study.params import load_study, read_yaml
+from paralab.study.tables import pages, refreshed
+
+
+def examples(language):
+    return re.findall(f"```{language}\n(.*?)```", (ROOT / "docs/usage.md").read_text(), re.S)
+
+
+@pytest.mark.parametrize("page", pages(ROOT), ids=lambda page: page.name)
+def test_tables_are_current_and_links_lead_somewhere(page):
+    text = page.read_text()
+    assert text == refreshed(page, ROOT), "run make refresh"
+    for path, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if heading:
+            assert re.search(
+                f"^#+ {heading.replace('-', '[- ]')}$", target.read_text(), re.I | re.M
+            )
+
+
+def test_the_starters_results_come_from_this_code():
+    stages = read_yaml(ROOT / "dvc.lock")["stages"]
+    for stage in STAGES:
+        [recorded] = [d["md5"] for d in stages[stage]["deps"] if d["path"].endswith(f"{stage}.txt")]
+        assert recorded == hashlib.md5(extract(stage, ROOT).encode()).hexdigest(), "run make repro"
+    run = json.loads((ROOT / "results/starter/run.json").read_text())
+    assert run["settings"] == load_study("starter", ROOT).model_dump()
+
+
+def test_the_executed_notebooks_hold_no_warning_or_error():
+    paths = list(ROOT.glob("results/starter/notebooks/*.ipynb"))
+    cells = [cell for path in paths for cell in json.loads(path.read_bytes())["cells"]]
+    kinds = {o.get("name", o["output_type"]) for cell in cells for o in cell.get("outputs", ())}
+    assert len(paths) == len(STAGES) and not kinds & {"stderr", "error"}
+
+
+@pytest.mark.hub
+def test_the_python_examples_run(capsys):
+    exec("\n".join(examples("python")), {})
+    assert 0 < float(capsys.readouterr().out) < 100
+
+
+@pytest.mark.hub
+def test_the_shell_examples_run(tmp_path):
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    options = dict(cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True, text=True)
+    spans, file = (subprocess.run(["bash", "-ec", code], **options) for code in examples("sh"))
+    assert (spans.returncode, file.returncode) == (0, 0), spans.stderr + file.stderr
+    assert {line.count("cheap hotel") for line in spans.stdout.splitlines()} == {1}
+    assert "not trained to paraphrase" in spans.stderr
+    assert json.loads(file.stdout)["n"] == 2
+    row = json.loads((tmp_path / "faq.jsonl").read_text().splitlines()[0])
+    assert row["id"] == "7" and "router" in row["paraphrases"][0]["text"]

@@ -1,0 +1,107 @@
+"""Tiny random models with real tokenisers, built from the starter corpus without a download."""
+
+import json
+from collections import Counter
+
+import torch
+import transformers as hf
+from tokenizers import ByteLevelBPETokenizer
+
+from paralab.corpora.sources import starter_clusters
+
+SENTENCES = [sentence for cluster in starter_clusters() for sentence in cluster]
+CHINESE = "明天我们去公园散步北京的酒店很便宜。"
+BACKBONES = ("t5", "bart", "mbart", "mbart50")
+BART = dict(
+    d_model=32,
+    encoder_layers=2,
+    decoder_layers=2,
+    encoder_attention_heads=2,
+    decoder_attention_heads=2,
+    encoder_ffn_dim=48,
+    decoder_ffn_dim=48,
+    init_std=0.3,
+)
+BERT = dict(hidden_size=32, num_hidden_layers=2, num_attention_heads=2, intermediate_size=48)
+
+
+def unigram(specials, extra=""):
+    common = Counter(word.strip(".,?!") for s in SENTENCES for word in s.split()).most_common(400)
+    letters = sorted(set("".join(SENTENCES) + extra) - {" "})
+    words = {f"▁{word}" for word, _ in common} | {"▁cheap", "▁Cheap", "▁hotel", "▁hotels"}
+    pieces = [(piece, -5.0) for piece in sorted(words)] + [(c, -9.0) for c in ["▁", *letters]]
+    return [(token, 0.0) for token in specials] + pieces
+
+
+def byte_level():
+    bpe = ByteLevelBPETokenizer()
+    specials = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
+    bpe.train_from_iterator(SENTENCES, 900, show_progress=False, special_tokens=specials)
+    learnt = json.loads(bpe.to_str())["model"]
+    return hf.RobertaTokenizer(vocab=learnt["vocab"], merges=[tuple(m) for m in learnt["merges"]])
+
+
+def _t5():
+    tokenizer = hf.T5Tokenizer(vocab=unigram(["<pad>", "</s>", "<unk>"]), extra_ids=4)
+    sizes = dict(d_model=32, d_kv=8, d_ff=48, num_layers=2, num_heads=2)
+    # Spare rows, as the real T5 has.
+    config = hf.T5Config(vocab_size=len(tokenizer) + 5, decoder_start_token_id=0, **sizes)
+    return hf.T5ForConditionalGeneration(config), tokenizer
+
+
+def _bart():
+    tokenizer = byte_level()
+    config = hf.BartConfig(vocab_size=len(tokenizer), **BART)
+    return hf.BartForConditionalGeneration(config), tokenizer
+
+
+def _mbart(kind=hf.MBartTokenizer):
+    tokenizer = kind(vocab=unigram(["<s>", "<pad>", "</s>", "<unk>"], CHINESE))
+    config = hf.MBartConfig(vocab_size=len(tokenizer), scale_embedding=True, **BART)
+    return hf.MBartForConditionalGeneration(config), tokenizer
+
+
+def _other():
+    """An architecture for which paralab has no decoder step of its own."""
+    tokenizer = byte_level()
+    config = hf.MvpConfig(vocab_size=len(tokenizer), **BART)
+    return hf.MvpForConditionalGeneration(config), tokenizer
+
+
+def _roberta(kind, labels=("a", "b")):
+    tokenizer = byte_level()
+    names = dict(id2label=dict(enumerate(labels)), initializer_range=0.3)
+    config = hf.RobertaConfig(
+        vocab_size=len(tokenizer), max_position_embeddings=514, **names, **BERT
+    )
+    return kind(config), tokenizer
+
+
+def _fluency():
+    tokenizer = byte_level()
+    config = hf.GPT2Config(vocab_size=len(tokenizer), n_embd=16, n_layer=1, n_head=2)
+    return hf.GPT2LMHeadModel(config), tokenizer
+
+
+NLI = ("contradiction", "entailment")
+MAKERS = {
+    "t5": _t5,
+    "bart": _bart,
+    "mbart": _mbart,
+    "mbart50": lambda: _mbart(hf.MBart50Tokenizer),
+    "other": _other,
+    "bertscore": lambda: _roberta(hf.RobertaModel),
+    "ner": lambda: _roberta(hf.RobertaForTokenClassification, ("O", "B-LOC")),
+    "entailment": lambda: _roberta(hf.RobertaForSequenceClassification, NLI),
+    "judge": lambda: _roberta(hf.RobertaForSequenceClassification, NLI[::-1]),
+    "fluency": _fluency,
+}
+
+
+def save_all(folder):
+    """Returns each model's folder by name."""
+    for name, make in MAKERS.items():
+        torch.manual_seed(0)
+        for part in make():
+            part.save_pretrained(folder / name)
+    return {name: str(folder / name) for name in MAKERS}
