@@ -5,6 +5,7 @@ from random import Random
 from typing import Literal, get_args
 
 from paralab.errors import InputError
+from paralab.seeding import generator
 from paralab.words import chunks, join_chunks, words
 
 Variant = Literal["delete_shuffle", "no_shuffle", "add_mask"]
@@ -40,6 +41,14 @@ def corrupt(
     if variant != "no_shuffle":
         rng.shuffle(pieces)
     return join_chunks(pieces) + ending
+
+
+def fresh_noise(
+    sentence: str, seed: int, epoch: int, deletion: float, spread: float, variant: Variant
+) -> str:
+    """This epoch's corruption of a sentence, at a rate drawn from `deletion` ± `spread`."""
+    rng = generator(seed, "corrupt", epoch, sentence)
+    return corrupt(sentence, rng, deletion + rng.uniform(-spread, spread), variant)
 
 
 def corrupt_lm(

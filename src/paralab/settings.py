@@ -32,7 +32,7 @@ def explain(error: ValidationError, *within: str) -> str:
 
 
 class Prepare(Section):
-    corpus: Literal["starter", "qqp", "file"]
+    corpus: Literal["starter", "qqp", "paranmt", "file"]
     path: Name | None = None
     column: Name | None = None
     train: Count
@@ -126,6 +126,10 @@ class Evaluate(Section):
     judge: Name = "facebook/bart-large-mnli"
     judged: Annotated[int, Field(ge=0)] = 200
     resamples: Count = 1000
+    # Where these are set, they stand in for `decode`'s, so changing them labels nothing again.
+    p: Share | None = None
+    dictionaries: Count | None = None
+    keep: Count | None = None
 
 
 class Scorers(Section):
@@ -155,8 +159,15 @@ class Study(Section):
     scorers: Scorers
     launch: Launch
 
+    def final_decoding(self) -> Decoding:
+        """The settings with which the trained models are evaluated."""
+        own = self.evaluate.model_dump(include={"p", "dictionaries", "keep"}, exclude_none=True)
+        return self.decode.model_copy(update=own)
+
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:
+        if self.final_decoding().keep > self.decode.beams:
+            raise ValueError("evaluate.keep must be at most decode.beams")
         if self.pseudo_label.sources > self.prepare.train:
             raise ValueError("pseudo_label.sources must be at most prepare.train")
         if self.pseudo_label.pairs_per_source > self.decode.dictionaries * self.decode.keep:

@@ -6,6 +6,7 @@ DVC hashes a notebook whole, with its prose and outputs. So stages depend on thi
 import ast
 import hashlib
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
 from paralab.errors import InputError
@@ -46,6 +47,13 @@ def extract(stage: str, root: Path) -> str:
         _follow(_parse_cell(cell, stage), root / "src", files)
     names = sorted(file.relative_to(root).as_posix() for file in files)
     return "\n\n".join(cells) + "\n\n" + "".join(f"# {_hash(root / n)} {n}\n" for n in names)
+
+
+def reached(modules: Iterable[str], src: Path) -> set[Path]:
+    """The files of these modules, and of all that they import from the library."""
+    files: set[Path] = set()
+    _follow(ast.parse(f"import {', '.join(modules)}"), src, files)
+    return files
 
 
 def _parse_cell(cell: str, stage: str) -> ast.AST:

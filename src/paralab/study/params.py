@@ -12,6 +12,8 @@ from paralab.errors import InputError
 from paralab.settings import Study, explain
 from paralab.storage import FORMAT
 
+EXPERIMENTS = "experiments"  # the one section that is not a study
+
 
 def project_root() -> Path:
     """The nearest folder, from the working directory up, that has a `params.yaml`."""
@@ -55,6 +57,7 @@ def _studies(root: Path) -> dict[str, Any]:
     content = read_yaml(root / "params.yaml")
     if not isinstance(content, dict) or content.pop("format", None) != FORMAT:
         raise InputError(f"params.yaml must hold `format: {FORMAT}` and a section for each study")
+    content.pop(EXPERIMENTS, None)
     for name in content:  # A name becomes a folder and a word in a command.
         if not (isinstance(name, str) and re.fullmatch(r"[a-z][a-z0-9_]*", name)):
             raise InputError(f"params.yaml: the study name {name!r} may hold only a-z, 0-9 and _")

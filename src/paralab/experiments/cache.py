@@ -1,0 +1,64 @@
+"""Models and generations that several experiments share, each under a digest of what made it.
+
+The digest covers the inputs, the libraries' versions and the code that trains, decodes and ranks.
+So an entry is never stale, an interrupted experiment resumes, and deleting the cache is safe.
+"""
+
+import ast
+import time
+from collections.abc import Callable
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from paralab.models.loading import revision
+from paralab.storage import checksum, digest, read_record, write_record
+from paralab.study.code import reached
+from paralab.study.stage import LIBRARIES, folder_checksums
+
+_MODULES = ("training", "decoding", "ranking", "entities")
+_JOBS = ("train_job.py", "label_job.py")
+
+
+@cache
+def _code() -> str:
+    package = Path(__file__).parents[1]
+    files = reached((f"paralab.models.{name}" for name in _MODULES), package.parent)
+    files |= {package / "study" / job for job in _JOBS}
+    files.remove(package / "settings.py")  # the settings' values are among the inputs
+    # A syntax tree has no comments and no layout, so those can change at no cost.
+    texts = [
+        ast.dump(ast.parse(file.read_bytes())) if file.suffix == ".py" else checksum(file)
+        for file in sorted(files)
+    ]
+    return digest(texts, [version(library) for library in LIBRARIES])
+
+
+def identity(model: str | Path) -> object:
+    """What tells a model from any other: its files, or its name and commit on the hub."""
+    if Path(model).is_dir():
+        return folder_checksums(Path(model))
+    if revision(model) is None:
+        from transformers import AutoConfig
+
+        AutoConfig.from_pretrained(model)  # the commit is known once something is downloaded
+    return [model, revision(model)]
+
+
+class Cache:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.seconds: dict[str, float] = {}  # what each entry in use took when it was made
+
+    def get(self, kind: str, inputs: object, make: Callable[[Path], Any]) -> Any:
+        """The JSON-like value of `make`, which may keep files in the folder that it is given."""
+        folder = self.folder / kind / digest(_code(), inputs)
+        if not (done := folder / "done.json").is_file():
+            folder.mkdir(parents=True, exist_ok=True)
+            started = time.monotonic()
+            value = make(folder)
+            write_record(done, {"value": value, "seconds": time.monotonic() - started})
+        record = read_record(done)
+        self.seconds[str(folder)] = record["seconds"]
+        return record["value"]

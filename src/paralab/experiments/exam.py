@@ -1,0 +1,121 @@
+"""One set of sources, on which any number of systems write, are ranked and are scored."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, partial
+from pathlib import Path
+from typing import Any
+
+from paralab.experiments.cache import Cache, identity
+from paralab.models.backbone import Backbone
+from paralab.models.bertscore import BertScorer
+from paralab.models.decoding import make_request, run_requests
+from paralab.models.entailment import Entailment, judge
+from paralab.models.entities import EntityTagger
+from paralab.models.generate_search import Request
+from paralab.models.precision import for_inference
+from paralab.models.ranking import Ranker
+from paralab.progress import progress
+from paralab.scorecard import Scorecard, signature
+from paralab.settings import Decoding, Rank, Study
+from paralab.tagging import Span
+
+CHUNK = 256  # sources between two saves
+# Makes a source's request, as `make_request` does: backbone, source, settings, seed.
+Rule = Callable[[Backbone, str, Decoding, int], Request]
+
+_ranker, _judge = cache(Ranker), cache(Entailment)  # an experiment sets many exams
+
+
+class Exam:
+    """`clusters` hold a source, then any references. `params` gives the scorers and the seed."""
+
+    def __init__(self, params: Study, clusters: Sequence[Sequence[str]], cache: Cache) -> None:
+        self.params, self.cache = params, cache
+        self.sources = [cluster[0] for cluster in clusters]
+        references = [list(cluster[1:]) for cluster in clusters]
+        self.references = references if all(references) else None
+        self.judged = min(params.evaluate.judged, len(clusters)) if params.lang == "en" else 0
+
+    @property
+    def bertscore(self) -> BertScorer:
+        return self.ranker("bert-ibleu").bertscore
+
+    @property
+    def signature(self) -> str:
+        used = self.params.evaluate.judge if self.judged else None
+        return signature(self.bertscore.signature, self.sources, used)
+
+    def ranker(self, rank: Rank) -> Ranker:
+        return _ranker(rank, self.params.scorers, self.params.lang)
+
+    @cached_property
+    def entities(self) -> list[list[Span]]:
+        name = self.params.scorers.ner
+        found = self.cache.get(
+            "entities", (identity(name), self.sources), lambda _: EntityTagger(name)(self.sources)
+        )
+        return [[Span(*span) for span in own] for own in found]
+
+    def candidates(
+        self, model: str | Path, settings: Decoding, rule: Rule | None = None
+    ) -> list[list[str]]:
+        """Each source's hypotheses, with repeats: the best `keep` of each dictionary in turn."""
+        backbone, seed = Backbone.load(model, self.params.lang), self.params.seed
+        for_inference(backbone.model)
+        spared = [[]] * len(self.sources) if settings.block_entities else self.entities
+        requests = [
+            (rule or partial(make_request, spared=own))(backbone, source, settings, seed)
+            for source, own in zip(self.sources, spared, strict=True)
+        ]
+        search = identity(model), settings.beams, settings.keep
+
+        def inputs(some: slice) -> object:
+            return search, [
+                (r.source, r.limit, [[*map(sorted, d.values()), *d] for d in r.dictionaries])
+                for r in requests[some]
+            ]
+
+        def write(some: slice) -> list[list[str]]:
+            found = run_requests(backbone, requests[some], settings)
+            return [[backbone.vocabulary.decode(h.tokens).strip() for h in own] for own in found]
+
+        return self._in_chunks("decoding", inputs, write)
+
+    def best(self, candidates: Sequence[Sequence[str]], rank: Rank = "bert-ibleu") -> list[str]:
+        """Each source's winner; the source itself if all its candidates are copies."""
+        entities = self.entities if rank == "faithful" else [[]] * len(self.sources)
+        scorers = self.params.scorers.model_dump(), self.bertscore.signature
+
+        def choose(some: slice) -> list[str]:
+            sources = self.sources[some]
+            ranked = self.ranker(rank)(sources, candidates[some], 1, entities[some])
+            return [own[0].text if own else s for s, own in zip(sources, ranked, strict=True)]
+
+        return self._in_chunks(
+            "ranking", lambda some: (rank, scorers, self.sources[some], candidates[some]), choose
+        )
+
+    def answers(
+        self, model: str | Path, settings: Decoding, rank: Rank = "bert-ibleu"
+    ) -> list[str]:
+        return self.best(self.candidates(model, settings), rank)
+
+    def score(self, texts: Sequence[str], judged: bool = True) -> Scorecard:
+        pairs, scorer = list(zip(self.sources, texts, strict=True)), self.bertscore
+        raw = self.cache.get("bertscores", (scorer.signature, pairs), lambda _: scorer(pairs))
+        card = Scorecard.of(self.sources, texts, self.references, raw, scorer.baseline)
+        if judged and self.judged:
+            model, verdicts = _judge(self.params.evaluate.judge), self.cache.folder / "judge.json"
+            card.add_mean("meaning_kept", judge(pairs[: self.judged], model, verdicts))
+        return card
+
+    def _in_chunks(
+        self, kind: str, inputs: Callable[[slice], object], make: Callable[[slice], list[Any]]
+    ) -> list[Any]:
+        found: list[Any] = []
+        with progress(len(self.sources), kind, "sentences") as bar:
+            while len(found) < len(self.sources):
+                some = slice(len(found), len(found) + CHUNK)
+                found += self.cache.get(kind, inputs(some), lambda _, some=some: make(some))  # type: ignore[misc]
+                bar.update(len(found) - bar.n)
+        return found
