@@ -1,19 +1,26 @@
 PYTHON ?= python3
 VENV ?= .venv
 STUDY ?= starter
-# The folder that holds QQP, if it is not data/.
+# The folder that holds the public corpora, if it is not data/.
 DATA ?=
+# Not from the environment, where WSL keeps the computer's name.
+NAME =
 
 BIN := $(abspath $(VENV))/bin
 READY := $(VENV)/.installed
 PIPELINE := $(if $(filter starter,$(STUDY)),dvc.yaml,studies/$(STUDY)/dvc.yaml)
 export PATH := $(BIN):$(PATH)
 
-.PHONY: repro test lint lab refresh bench setup
+.PHONY: repro experiment test lint lab refresh bench setup
 
 repro: $(READY)
 	"$(BIN)/python" -m paralab.study sync "$(STUDY)"
 	$(if $(DATA),PARALAB_DATA="$(DATA)") "$(BIN)/dvc" repro "$(PIPELINE)"
+
+# One experiment and all that it needs; without NAME, every one.
+experiment: $(READY)
+	"$(BIN)/python" -m paralab.study sync
+	$(if $(DATA),PARALAB_DATA="$(DATA)") "$(BIN)/dvc" repro "studies/experiments/dvc.yaml$(if $(NAME),:$(NAME))"
 
 test: $(READY)
 	"$(BIN)/python" -m pytest -q

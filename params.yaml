@@ -260,6 +260,92 @@ ablation:
     processes: 1
     options: []
 
+# ParaNMT: statements, lower-cased and tokenised.
+paranmt:
+  seed: 0
+  lang: en
+  backbone: google-t5/t5-small
+  prepare:
+    corpus: paranmt
+    path: null
+    column: null
+    train: 5000
+    dev: 150
+    test: 300
+    max_words: 40
+  corrupt:
+    variant: delete_shuffle
+    deletion: 0.15
+    spread: 0.15
+  adapt:
+    epochs: 1
+    batch_size: 32
+    lr: 0.001
+    warmup: 0.05
+    dropout: false
+    freeze_embeddings: true
+    lora_rank: 0
+    smoothing: 0.0
+    diversity: 0.0
+    checkpoint_steps: 50
+  decode:
+    p: 0.5
+    dictionaries: 5
+    beams: 4
+    keep: 2
+    block_cases: true
+    block_inflections: false
+    block_closed_class: false
+    block_entities: true
+    search: shared
+    batch_size: 32
+  pseudo_label:
+    sources: 1000
+    pairs_per_source: 1
+    rank: bert-ibleu
+    precision: fp32
+    shard_size: 128
+  self_supervise:
+    epochs: 1
+    batch_size: 16
+    lr: 0.001
+    warmup: 0.05
+    dropout: false
+    freeze_embeddings: true
+    lora_rank: 0
+    smoothing: 0.0
+    diversity: 0.0
+    checkpoint_steps: 50
+    reverse: true
+  tagged_finetune:
+    epochs: 1
+    batch_size: 16
+    lr: 0.0005
+    warmup: 0.05
+    dropout: false
+    freeze_embeddings: true
+    lora_rank: 0
+    smoothing: 0.1
+    diversity: 0.3
+    checkpoint_steps: 50
+    untagged_share: 0.25
+  evaluate:
+    split: test
+    judge: facebook/bart-large-mnli
+    judged: 100
+    resamples: 1000
+    p: null
+    dictionaries: null
+    keep: null
+  scorers:
+    bertscore: null
+    ner: dslim/bert-base-NER
+    entailment: cross-encoder/nli-deberta-v3-small
+    fluency: distilbert/distilgpt2
+  launch:
+    processes: 1
+    options: []
+
 # The papers' sizes, for a GPU. NOT RUN: these settings are validated, and no more.
 paper:
   seed: 0
@@ -345,3 +431,41 @@ paper:
   launch:
     processes: 1
     options: []
+
+# Paper A's experiments; docs/experiments.md explains every key. This section is not a study.
+experiments:
+  data: data
+  small: ablation
+  main: qqp
+  other: paranmt
+  search:
+    trials:
+      - changes: {}
+  seeds:
+    seeds: [0, 1, 2]
+  blocking:
+    p: [0.0, 0.25, 0.5, 0.75, 1.0]
+    dictionaries: [1, 2, 5, 10]
+  grammar:
+    sources: 100
+  untrained:
+    backbone: facebook/bart-base
+    sources: 60
+  metric:
+    sources: 1000
+  agreement:
+    sources: 100
+  ratings:
+    study: starter
+    items: 30
+    filled: null
+  baselines:
+    changes: {prepare: {train: 4000}}
+    wordnet: /usr/share/wordnet
+    common_words: 252
+    replacement: 0.2
+  candidates:
+    sources: 200
+    counts: [1, 2, 5, 10, 20, 40]
+  peers:
+    sources: 200

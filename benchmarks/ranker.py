@@ -11,9 +11,10 @@ from pathlib import Path
 from statistics import fmean
 
 import pandas as pd
-from ranker_data import CACHE, NLI_MODELS, SAMPLE, human_sets, measure, pairs_of
+from ranker_data import CACHE, NLI_MODELS, SAMPLE, measure, sampled_halves
 from setting import describe, held_out_sources
 
+from paralab.experiments.judgments import pairs_of
 from paralab.faithfulness import Weights
 from paralab.metrics import bert_ibleu
 from paralab.models.backbone import Backbone
@@ -78,7 +79,7 @@ def choose(table: list[Row]) -> Row:
 
 
 def main(data: Path) -> None:
-    sources, halves = held_out_sources("dev", QUESTIONS), human_sets(data)
+    sources, halves = held_out_sources("dev", QUESTIONS), sampled_halves(data)
     rated = [
         p for sets in halves.values() for rows in sets.values() for r in rows for p in pairs_of(r)
     ]

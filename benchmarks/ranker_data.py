@@ -1,12 +1,10 @@
 """The judged pairs that the faithful ranker is tuned on, and every signal for each of them."""
 
-import csv
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
-from statistics import fmean
 
+from paralab.experiments.judgments import HALVES, half_of, human_sets
 from paralab.faithfulness import faults
 from paralab.metrics import rescale, self_bleu
 from paralab.models.bertscore import BertScorer
@@ -23,43 +21,16 @@ CACHE = Path(".resume/ranker")
 SAMPLE = 150  # rows from each half of each set
 
 
-def read_table(path: Path) -> list[Row]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t" if path.suffix == ".tsv" else ","))
-
-
-def human_sets(data: Path) -> dict[str, dict[str, list[Row]]]:
-    """For the halves `tune` and `report`, which share no source, a sample of each set."""
-    references = {r["ref_id"]: r["ref_sent"] for r in read_table(data / "parabank_eval/ref.tsv")}
-    ratings = defaultdict(list)
-    for row in read_table(data / "parabank_eval/candidates.tsv"):
-        if row["human_score"] and row["gm"]:  # some ratings are blank
-            ratings[references[row["ref_id"]], row["candidate"]].append(row)
-    sets: dict[str, list[Row]] = {
-        "head_to_head": read_table(data / "human/head_to_head.csv"),
-        "twitter": read_table(data / "human/twitter_para.csv"),
-        "parabank": [
-            {
-                "source": source,
-                "candidate": candidate,
-                "score": fmean(float(row["human_score"]) for row in rows),
-                "grammar": fmean(float(row["gm"]) for row in rows),
-            }
-            for (source, candidate), rows in ratings.items()
-        ],
+def sampled_halves(data: Path) -> dict[str, dict[str, list[Row]]]:
+    """For the halves `tune` and `report`, a sample of each set."""
+    sets = human_sets(data)
+    return {
+        half: {
+            name: generator(0, name).sample([row for row in rows if half_of(row) == half], SAMPLE)
+            for name, rows in sets.items()
+        }
+        for half in HALVES
     }
-    halves: dict[str, dict[str, list[Row]]] = {"tune": {}, "report": {}}
-    for name, rows in sets.items():
-        # Both rankers give a copy 0 by design, whatever its meaning, so copies tell nothing here.
-        rows = [row for row in rows if all(self_bleu(*pair) < 1 for pair in pairs_of(row))]
-        for half, own in halves.items():
-            pool = [row for row in rows if generator(0, row["source"]).choice(list(halves)) == half]
-            own[name] = generator(0, name).sample(pool, SAMPLE)
-    return halves
-
-
-def pairs_of(row: Row) -> list[tuple[str, str]]:
-    return [(row["source"], row[key]) for key in row if key.startswith("candidate")]
 
 
 def measure(pairs: Sequence[tuple[str, str]], nli: str) -> dict[tuple[str, str], Candidate]:

@@ -34,6 +34,22 @@ def tiny_study(models):
     }
 
 
+def tiny_plan(**changes):
+    """The `experiments` section, at the smallest size, with every role given to the starter."""
+    sized = ("grammar", "metric", "agreement", "peers")
+    return {
+        **dict.fromkeys(("small", "main", "other"), "starter"),
+        **{name: {"sources": 4} for name in sized},
+        "search": {"trials": [{"changes": {}}, {"changes": {"evaluate": {"p": 1.0, "judged": 0}}}]},
+        "seeds": {"seeds": [0, 1]},
+        "blocking": {"p": [0.0, 0.5, 1.0], "dictionaries": [1, 3]},
+        "untrained": {"backbone": "unused", "sources": 3},
+        "ratings": {"study": "starter", "items": 3},
+        "baselines": {"changes": {}, "wordnet": "wordnet", "common_words": 20, "replacement": 0.2},
+        "candidates": {"sources": 4, "counts": [1, 4, 6]},
+    } | changes
+
+
 class Project:
     def __init__(self, root, models):
         self.root = root

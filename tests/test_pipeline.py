@@ -10,7 +10,7 @@ import time
 
 import nbformat
 import pytest
-from project import Project, tiny_study
+from project import Project, tiny_plan, tiny_study
 
 from paralab.study.code import STAGES, extract, notebook_path
 
@@ -159,3 +159,15 @@ def test_experiments_metrics_and_plots(project):
     project.run("dvc", "plots", "show")
     page = (project.root / "dvc_plots/index.html").read_text()
     assert "sentences.csv" in page and "scores.png" in page
+
+
+def test_an_experiment_is_a_stage_that_checks_its_data_first(project):
+    project.params["experiments"] = tiny_plan()
+    project.save_params()
+    project.run("python", "-m", "paralab.study", "sync")
+    target = "studies/experiments/dvc.yaml"
+    output = project.run("dvc", "repro", f"{target}:agreement", ok=False)
+    assert "there is no human/head_to_head.csv in data" in output and "Traceback" not in output
+    assert project.repro(f"{target}:ratings") == ["ratings"]
+    assert project.read("results/experiments/ratings/result.json")["size"].startswith("15 items")
+    assert project.repro(f"{target}:ratings") == []

@@ -1,7 +1,8 @@
 import pytest
+from public_data import write_all
 
 from paralab.corpora import sources
-from paralab.corpora.splits import Corpus, leaks, sentences_of, split
+from paralab.corpora.splits import Corpus, labelled_pairs, leaks, sentences_of, split
 from paralab.errors import InputError
 from paralab.settings import Prepare
 from paralab.words import fingerprint
@@ -78,3 +79,25 @@ def test_with_neither_it_says_what_to_fetch(monkeypatch):
         sources.load_corpus(sizes(1))
     with pytest.raises(InputError, match="there is no QQP in typo"):
         sources.load_corpus(sizes(1, path="typo"))
+
+
+def test_paranmt_is_read_with_its_own_split(tmp_path, monkeypatch):
+    monkeypatch.setenv("PARALAB_DATA", str(tmp_path))
+    settings = Prepare(corpus="paranmt", train=5, dev=2, test=2)
+    with pytest.raises(InputError, match="ParaNMT's train.source.txt is not in"):
+        sources.load_corpus(settings)
+    write_all(tmp_path)
+    corpus = sources.load_corpus(settings)
+    assert [len(part) for part in (corpus.train, corpus.dev, corpus.test)] == [60, 4, 8]
+    assert corpus.test[0] == tuple(text.lower() for text in sources.starter_clusters()[64][:2])
+
+
+def test_labelled_pairs_hold_nothing_that_is_tested():
+    train = [("a b", "b a"), ("c d", "T ONE"), ("lone",), ("e f", "f e", "e e")]
+    corpus = Corpus("toy", train, [("d1", "r1"), ("d2", "r2")], [("t one", "r3"), ("t2", "r4")])
+    settings = Prepare(corpus="starter", train=5, dev=2, test=2)
+    splits = split(corpus, settings, 0)
+    pairs = labelled_pairs(corpus, splits, settings, 0)
+    assert sorted(pairs) == [("a b", "b a"), ("e f", "e e"), ("e f", "f e")]
+    with pytest.raises(InputError, match="no labelled pairs"):
+        labelled_pairs(Corpus("toy", [("lone",)]), splits, settings, 0)

@@ -71,13 +71,13 @@ class Csv:
         self._n, self._mark = n, mark
 
     def header(self) -> str:
-        return "\ufeff" * self._mark + _csv_line([*self._names.values(), *self._own])
+        return "\ufeff" * self._mark + csv_line([*self._names.values(), *self._own])
 
     def row(self, number: int, result: Result, cells: Cells) -> str:
         ranked = [p[key] for p in result["paraphrases"][: self._n] for key in ("text", "score")]
         ranked += [None] * (2 * self._n - len(ranked))
         carried = [cells.get(column) for column in self._names]
-        return _csv_line([*carried, result["source"], *ranked, result["note"]])
+        return csv_line([*carried, result["source"], *ranked, result["note"]])
 
 
 def to_json(value: object) -> str:
@@ -122,7 +122,7 @@ def _output_names(carried: Sequence[str], own: Sequence[str]) -> dict[str, str]:
     return names
 
 
-def _csv_line(values: Iterable[object]) -> str:
+def csv_line(values: Iterable[object]) -> str:
     line = io.StringIO()
     csv.writer(line).writerow(_inert(to_text(value)) for value in values)
     return line.getvalue()

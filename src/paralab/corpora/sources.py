@@ -32,6 +32,8 @@ def corpus_files(settings: Prepare) -> list[Path]:
         return [file for name in dict.fromkeys(names) if (file := path.with_name(name)).is_file()]
     named = os.environ.get("PARALAB_DATA") or settings.path
     top = Path(named or "data").expanduser()
+    if settings.corpus == "paranmt":
+        return _paranmt_files(top)
     for folder in (top / "qqp", top / "QQP", top):
         for layout in (
             ("train.csv", "dev.csv", "test.csv"),
@@ -43,6 +45,19 @@ def corpus_files(settings: Prepare) -> list[Path]:
     if named:
         raise InputError(f"there is no QQP in {top}. {_how_to_get_qqp(top)}")
     return []
+
+
+def _paranmt_files(top: Path) -> list[Path]:
+    """The sources of train, dev and test, then their references."""
+    splits, sides = ("train", "dev", "test"), ("source", "reference")
+    names = [f"{split}.{side}.txt" for side in sides for split in splits]
+    folder = top / "paranmt" if (top / "paranmt").is_dir() else top
+    if missing := [name for name in names if not (folder / name).is_file()]:
+        raise InputError(
+            f"ParaNMT's {missing[0]} is not in {folder}. docs/studies.md says what to fetch; "
+            "name another folder with: make repro STUDY=paranmt DATA=<folder>"
+        )
+    return [folder / name for name in names]
 
 
 def check_hub() -> None:
@@ -70,11 +85,11 @@ def load_corpus(settings: Prepare) -> Corpus:
         check_hub()
         rows = load_dataset(QQP_ON_HUB, "qqp", split="train+validation")  # test has no labels
         return Corpus(f"{QQP_ON_HUB} (qqp)", clusters_from_rows(rows))
-    parts = [read_clusters(file) for file in files]
+    parts = [read_clusters(file) for file in files[:3]]
     if len(parts) < 3:
         return Corpus("QQP", [cluster for part in parts for cluster in part])
     dev, test = ([cluster for cluster in part if len(cluster) > 1] for part in parts[1:])
-    return Corpus("QQP", parts[0], dev, test)
+    return Corpus("QQP" if settings.corpus == "qqp" else "ParaNMT", parts[0], dev, test)
 
 
 def _how_to_get_qqp(folder: Path) -> str:

@@ -55,6 +55,25 @@ def split(corpus: Corpus, settings: Prepare, seed: int) -> Splits:
     return Splits(train[: settings.train], list(dev[: settings.dev]), list(test[: settings.test]))
 
 
+def labelled_pairs(
+    corpus: Corpus, splits: Splits, settings: Prepare, seed: int
+) -> list[tuple[str, str]]:
+    """Up to `settings.train` pairs for a supervised baseline, with no held-out sentence in them."""
+    held_out = [*corpus.dev, *corpus.test, *splits.dev, *splits.test]
+    seen = set(map(fingerprint, sentences_of(held_out)))
+    pairs = [
+        (strip(cluster[0]), strip(other))
+        for cluster in corpus.train
+        if seen.isdisjoint(map(fingerprint, cluster))
+        and all(len(chunks(sentence)) <= settings.max_words for sentence in cluster)
+        for other in cluster[1:]
+    ]
+    if not pairs:
+        raise InputError(f"{corpus.origin} has no labelled pairs to train a supervised model on")
+    generator(seed, "pairs").shuffle(pairs)
+    return pairs[: settings.train]
+
+
 def _hold_out(
     clusters: Sequence[Cluster], settings: Prepare
 ) -> tuple[list[Cluster], list[Cluster]]:

@@ -5,7 +5,6 @@ So an entry is never stale, an interrupted experiment resumes, and deleting the 
 """
 
 import ast
-import time
 from collections.abc import Callable
 from functools import cache
 from importlib.metadata import version
@@ -49,16 +48,11 @@ def identity(model: str | Path) -> object:
 class Cache:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.seconds: dict[str, float] = {}  # what each entry in use took when it was made
 
     def get(self, kind: str, inputs: object, make: Callable[[Path], Any]) -> Any:
         """The JSON-like value of `make`, which may keep files in the folder that it is given."""
         folder = self.folder / kind / digest(_code(), inputs)
         if not (done := folder / "done.json").is_file():
             folder.mkdir(parents=True, exist_ok=True)
-            started = time.monotonic()
-            value = make(folder)
-            write_record(done, {"value": value, "seconds": time.monotonic() - started})
-        record = read_record(done)
-        self.seconds[str(folder)] = record["seconds"]
-        return record["value"]
+            write_record(done, {"value": make(folder)})
+        return read_record(done)["value"]

@@ -23,6 +23,8 @@ STAGES = (
 
 
 def notebook_path(stage: str, root: Path) -> Path:
+    if stage not in STAGES:
+        return root / "notebooks" / "experiments" / f"{stage}.ipynb"
     return root / "notebooks" / f"{STAGES.index(stage) + 1:02}_{stage}.ipynb"
 
 

@@ -24,8 +24,8 @@ def pipeline_text(study: str, root: Path) -> str:
     return "# Generated from the root dvc.yaml by `python -m paralab.study sync`.\n" + text
 
 
-def sync(study: str, root: Path) -> None:
-    path, text = pipeline_path(study, root), pipeline_text(study, root)
+def sync(study: str, root: Path, text: str) -> None:
+    path = pipeline_path(study, root)
     if not path.is_file() or path.read_text(encoding="utf-8") != text:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8", newline="\n")

@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 import nbformat
@@ -36,7 +37,7 @@ def run_notebook(stage: str, study: str, root: Path) -> None:
         papermill.execute_notebook(
             str(notebook),
             str(executed),
-            {"study": study, "scratch": False},
+            ({"study": study} if stage in STAGES else {}) | {"scratch": False},
             kernel_name="paralab",
             progress_bar=False,
             stdout_file=sys.stdout,
@@ -51,10 +52,10 @@ def run_notebook(stage: str, study: str, root: Path) -> None:
     _tidy(executed)
 
 
-def refresh_prose(study: str, root: Path) -> list[str]:
+def refresh_prose(study: str, stages: Iterable[str], root: Path) -> list[str]:
     """Copy the notebooks' prose into their executed copies. Returns stages whose code differs."""
     outdated = []
-    for stage in STAGES:
+    for stage in stages:
         path = executed_path(stage, study, root)
         if not path.is_file():
             continue

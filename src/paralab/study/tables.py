@@ -90,8 +90,7 @@ def _stages(folder: Path, only: list[str]) -> str:
         facts = record | record.get("sizes", {})
         counted = ("train", "test", "sources", "pairs", "steps", "tagged", "plain")
         size = ", ".join(f"{key} {facts[key]:,}" for key in counted if key in facts)
-        commit = re.sub(r"^(\w{7})\w+", r"\1", record["commit"] or "unknown")
-        rows.append([f"`{name}`", size, f"{record['seconds']:,}", f"`{commit}`"])
+        rows.append([f"`{name}`", size, f"{record['seconds']:,}", _commit(record)])
     return _markdown(["Stage", "Size", "Seconds", "Commit"], rows)
 
 
@@ -130,7 +129,40 @@ def _decoders(benchmark: Path, only: list[str]) -> str:
     return _markdown([*header, "Over `generate`", "5 dictionaries", "Over `generate`"], rows)
 
 
+def cell(value: object) -> str:
+    """A cell of an experiment's table: a name, a number, or an estimate with its interval."""
+    if isinstance(value, dict):
+        return _with_interval(**value)
+    if isinstance(value, float):
+        return f"{value:g}"
+    return "–" if value is None else str(value)
+
+
+def _experiment(folder: Path, names: list[str]) -> str:
+    """A table of one experiment: its name, then the table's."""
+    rows = read_record(folder / names[0] / "result.json")["tables"][names[1]]
+    lines = [[*rows[0]], *([*map(cell, row.values())] for row in rows)]
+    header, *body = ([re.sub(r"\b\w+_\w+\b", r"`\g<0>`", text) for text in own] for own in lines)
+    return _markdown(header, body)
+
+
+def _runs(folder: Path, only: list[str]) -> str:
+    """The size and origin of every experiment that has been run."""
+    records = {file.parent.name: read_record(file) for file in folder.glob("*/result.json")}
+    rows = (
+        [f"`{name}`", record["size"], str(record["seed"]), _commit(record)]
+        for name, record in sorted(records.items())
+    )
+    return _markdown(["Experiment", "Size", "Seed", "Commit"], rows)
+
+
+def _commit(record: dict[str, Any]) -> str:
+    return "`" + re.sub(r"^(\w{7})\w+", r"\1", record["commit"] or "unknown") + "`"
+
+
 _TABLES = {
+    "table": _experiment,
+    "runs": _runs,
     "rows": _rows,
     "values": _values,
     "decoders": _decoders,

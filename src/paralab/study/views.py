@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 
 from paralab.highlight import to_html
 from paralab.study import figures
+from paralab.study.tables import cell
 
 
 def code_of(thing: Any) -> Markdown:
@@ -36,6 +37,11 @@ def table(rows: Iterable[Mapping[str, object]], against: str | None = None) -> H
         f'<th style="text-align:left">{html.escape(n)}</th>' for n in (rows[0] if rows else ())
     )
     return HTML(f"<table>{''.join(f'<tr>{line}</tr>' for line in [header, *lines])}</table>")
+
+
+def result(rows: Iterable[Mapping[str, object]]) -> HTML:
+    """A table of an experiment, as the docs show it."""
+    return table({key: cell(value) for key, value in row.items()} for row in rows)
 
 
 def picture(figure: Figure) -> Image:

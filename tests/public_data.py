@@ -1,0 +1,63 @@
+"""Stand-ins for the public data files, in their layouts, filled from the starter corpus."""
+
+import csv
+
+from paralab.corpora.sources import starter_clusters
+
+WORDNET = """\
+  1 This line stands for the licence.
+00000001 00 a 03 cheap 0 inexpensive 0 dirt_cheap 0 001 ! 00000002 a 0101 | low in price
+00000002 00 s 02 cheap 0 tacky(p) 0 000 | in poor taste
+00000003 00 v 03 is 0 exists 0 Be 0 000 | to have being
+"""
+
+
+def write_table(path, header, rows):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter="\t" if path.suffix == ".tsv" else ",").writerows(
+            [header, *rows]
+        )
+
+
+def write_lines(path, lines):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+
+
+def write_wordnet(folder):
+    for kind in ("noun", "verb", "adj", "adv"):
+        write_lines(folder / f"data.{kind}", WORDNET.splitlines())
+
+
+def write_all(data):
+    clusters = starter_clusters()
+    parts = {"train": clusters[:60], "dev": clusters[60:64], "test": clusters[64:72]}
+    for split, own in parts.items():
+        for i, side in enumerate(("source", "reference")):
+            write_lines(data / f"paranmt/{split}.{side}.txt", (c[i].lower() for c in own))
+    write_lines(data / "peers/aesop.paranmt-test.txt", (c[2].lower() for c in parts["test"]))
+    write_lines(
+        data / "german/multi30k.val.de.txt", ["Ein Hund rennt.", "Ein Kind isst.", "Es regnet."]
+    )
+    some = [(*c[:3], "Nothing of the kind.") for c in clusters[:24]]
+    write_table(
+        data / "peers/upsa.qqp.csv", ["source", "candidate", "reference"], (c[:3] for c in clusters)
+    )
+    write_table(
+        data / "human/head_to_head.csv",
+        ["source", "candidate_a", "candidate_b", "votes_a", "votes_b"],
+        ([c[0], c[1], c[3], 3, 0] for c in some),
+    )
+    rated = [(i, c[0], c[k], 1 / k) for i, c in enumerate(some) for k in (1, 2, 3)]
+    write_table(
+        data / "human/twitter_para.csv", ["source", "candidate", "score"], (r[1:] for r in rated)
+    )
+    write_table(
+        data / "parabank_eval/ref.tsv", ["ref_id", "ref_sent"], enumerate(c[0] for c in some)
+    )
+    write_table(
+        data / "parabank_eval/candidates.tsv",
+        ["ref_id", "candidate", "human_score", "gm"],
+        ([i, text, round(100 * score), 2] for i, _, text, score in rated),
+    )

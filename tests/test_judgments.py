@@ -1,0 +1,58 @@
+import pytest
+from public_data import write_all, write_lines, write_table
+
+from paralab.errors import InputError
+from paralab.experiments.files import read_columns, read_lines
+from paralab.experiments.judgments import Judged, half_of, human_sets, preferences
+
+SOURCE = next(s for s in map("Source {}".format, range(9)) if half_of({"source": s}) == "report")
+
+
+def test_only_unanimous_votes_are_preferences():
+    rows = [
+        {"source": SOURCE, "candidate_a": a, "candidate_b": b, "votes_a": n, "votes_b": 3 - n}
+        for a, b, n in (("w", "x", 3), ("x", "y", 2), ("y", "z", 0))
+    ]
+    assert preferences(rows, 5, 0) == [Judged(SOURCE, None, [("w", "x"), ("z", "y")])]
+
+
+def test_the_best_rated_candidate_becomes_the_reference():
+    scores = {"low": 0.2, "best": 1.0, "mid": 0.6, "also low": 0.2}
+    [found] = preferences(
+        [{"source": SOURCE, "candidate": c, "score": s} for c, s in scores.items()], 5, 0
+    )
+    assert found.reference == "best"
+    assert sorted(found.preferences) == [("mid", "also low"), ("mid", "low")]
+    assert found.agreement({"mid": 5, "low": 1, "also low": 5}) == (1.5, 2)
+    assert found.agreement({"mid": 0, "low": 1, "also low": 1}) == (0, 2)
+
+
+def test_the_half_that_tuned_the_ranker_is_never_drawn(tmp_path):
+    write_all(tmp_path)
+    for rows in human_sets(tmp_path).values():
+        drawn = {judged.source for judged in preferences(rows, 100, 0)}
+        assert drawn == {row["source"] for row in rows if half_of(row) == "report"}
+        assert 0 < len(drawn) < 24
+
+
+def test_read_columns(tmp_path):
+    file = tmp_path / "set.csv"
+    write_table(file, ["Source", "score"], [["one", "0.5"], ["", ""], ["two", ""]])
+    assert read_columns(file, ["source"], ["score"]) == [
+        {"source": "one", "score": 0.5},
+        {"source": "two", "score": None},
+    ]
+    with pytest.raises(InputError, match="no column 'votes'"):
+        read_columns(file, ["source"], ["votes"])
+    for bad in ("good", "nan", "inf"):
+        write_table(file, ["source", "score"], [["one", bad]])
+        with pytest.raises(InputError, match=f"line 2: score is '{bad}'"):
+            read_columns(file, ["source"], ["score"])
+
+
+def test_aligned_lines_keep_their_places(tmp_path):
+    write_lines(file := tmp_path / "outputs.txt", ["one", "", "three", ""])
+    assert read_lines(file) == read_lines(file, 3) == ["one", "", "three"]
+    for expected in (2, 5):
+        with pytest.raises(InputError, match=f"its sources have {expected}"):
+            read_lines(file, expected)
