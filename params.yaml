@@ -76,9 +76,7 @@ starter:
     judge: facebook/bart-large-mnli
     judged: 40
     resamples: 1000
-    p: null
-    dictionaries: null
-    keep: null
+    decode: {}
   scorers:
     bertscore: null
     ner: dslim/bert-base-NER
@@ -162,9 +160,7 @@ qqp:
     judge: facebook/bart-large-mnli
     judged: 200
     resamples: 1000
-    p: null
-    dictionaries: null
-    keep: null
+    decode: {}
   scorers:
     bertscore: null
     ner: dslim/bert-base-NER
@@ -248,9 +244,7 @@ ablation:
     judge: facebook/bart-large-mnli
     judged: 100
     resamples: 1000
-    p: null
-    dictionaries: null
-    keep: null
+    decode: {}
   scorers:
     bertscore: null
     ner: dslim/bert-base-NER
@@ -334,9 +328,7 @@ paranmt:
     judge: facebook/bart-large-mnli
     judged: 100
     resamples: 1000
-    p: null
-    dictionaries: null
-    keep: null
+    decode: {}
   scorers:
     bertscore: null
     ner: dslim/bert-base-NER
@@ -420,9 +412,7 @@ paper:
     judge: facebook/bart-large-mnli
     judged: 2000
     resamples: 1000
-    p: null
-    dictionaries: null
-    keep: null
+    decode: {}
   scorers:
     bertscore: null
     ner: dslim/bert-base-NER

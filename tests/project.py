@@ -40,7 +40,7 @@ def tiny_plan(**changes):
     return {
         **dict.fromkeys(("small", "main", "other"), "starter"),
         **{name: {"sources": 4} for name in sized},
-        "search": {"trials": [{"changes": {}}, {"changes": {"evaluate": {"p": 1.0, "judged": 0}}}]},
+        "search": {"trials": [{"changes": {}}, {"changes": {"evaluate": {"decode": {"p": 1.0}}}}]},
         "seeds": {"seeds": [0, 1]},
         "blocking": {"p": [0.0, 0.5, 1.0], "dictionaries": [1, 3]},
         "untrained": {"backbone": "unused", "sources": 3},

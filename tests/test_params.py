@@ -25,6 +25,8 @@ def test_each_study_is_valid_and_its_pipeline_current(name):
         ("lr: 0.001", "lr: .nan", "starter.adapt.lr"),
         ("variant: delete_shuffle", "variant: swap", "starter.corrupt.variant: .*'no_shuffle'"),
         ("diversity: 0.3", "diversity: 0.95", "starter.tagged_finetune: diversity must be"),
+        ("decode: {}", "decode: {pp: 1}", "starter: evaluate.decode.pp: unknown key"),
+        ("decode: {}", "decode: {keep: 5}", "evaluate.decode: keep must be"),
         ("keep: 2", "keep: 5", "starter.decode: keep must be"),
         ("train: 1100", "train: 10", "pseudo_label.sources must be at most prepare.train"),
         ("  seed: 0\n", "", "starter.seed: Field required"),

@@ -36,7 +36,7 @@ def test_a_bad_setting_is_named(tmp_path, old, new, message):
 
 def test_vary_leaves_the_rest_alone():
     study = load_study("starter", ROOT)
-    varied = vary(study, {"seed": 4, "evaluate": {"p": 0.25}})
+    varied = vary(study, {"seed": 4, "evaluate": {"decode": {"p": 0.25}}})
     assert (varied.seed, varied.evaluate.judged) == (4, study.evaluate.judged)
     assert (varied.decode.p, varied.final_decoding().p) == (study.decode.p, 0.25)
 

@@ -1,6 +1,6 @@
 """Every setting, with its type and its limits. `params.yaml` is checked against these."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -126,10 +126,8 @@ class Evaluate(Section):
     judge: Name = "facebook/bart-large-mnli"
     judged: Annotated[int, Field(ge=0)] = 200
     resamples: Count = 1000
-    # Where these are set, they stand in for `decode`'s, so changing them labels nothing again.
-    p: Share | None = None
-    dictionaries: Count | None = None
-    keep: Count | None = None
+    # Keys of `decode` that take other values here. Changing them labels nothing again.
+    decode: dict[str, Any] = {}
 
 
 class Scorers(Section):
@@ -161,13 +159,14 @@ class Study(Section):
 
     def final_decoding(self) -> Decoding:
         """The settings with which the trained models are evaluated."""
-        own = self.evaluate.model_dump(include={"p", "dictionaries", "keep"}, exclude_none=True)
-        return self.decode.model_copy(update=own)
+        return Decoding.model_validate(self.decode.model_dump() | self.evaluate.decode)
 
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:
-        if self.final_decoding().keep > self.decode.beams:
-            raise ValueError("evaluate.keep must be at most decode.beams")
+        try:
+            self.final_decoding()
+        except ValidationError as error:
+            raise ValueError(explain(error, "evaluate", "decode")) from None
         if self.pseudo_label.sources > self.prepare.train:
             raise ValueError("pseudo_label.sources must be at most prepare.train")
         if self.pseudo_label.pairs_per_source > self.decode.dictionaries * self.decode.keep:
