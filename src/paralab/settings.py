@@ -72,6 +72,7 @@ class Training(Section):
     smoothing: Annotated[float, Field(ge=0, lt=1)] = 0.0
     diversity: Share = 0.0
     checkpoint_steps: Count = 100
+    mixed_precision: bool = False
 
     @model_validator(mode="after")
     def _loss_is_bounded(self) -> Self:

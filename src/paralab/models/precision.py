@@ -1,6 +1,7 @@
-"""Faster linear layers for inference: pre-packed fp32 or int8 on a CPU, bf16 on a GPU."""
+"""Faster matrix products: pre-packed fp32, int8 or bf16 for inference, and bf16 for training."""
 
 import warnings
+from contextlib import AbstractContextManager
 from typing import Any
 
 import torch
@@ -75,3 +76,17 @@ def for_inference(model: Any, precision: Precision = "fp32") -> Any:
                 if type(child) is nn.Linear:
                     setattr(parent, name, layer(child))
     return model
+
+
+def has_bf16(device: torch.device) -> bool:
+    """Whether the hardware multiplies in bf16. Emulating it is slower than fp32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def for_training(device: torch.device, mixed: bool) -> AbstractContextManager[Any]:
+    """The context for a forward pass. The weights and the optimiser stay in fp32 either way."""
+    if mixed and has_bf16(device):
+        return torch.autocast(device.type, torch.bfloat16)
+    return onednn.OneDnnLinears()

@@ -11,7 +11,7 @@ from paralab.errors import InputError
 from paralab.loss import diversity_loss
 from paralab.models.backbone import Backbone
 from paralab.models.batches import Example, Pair, collate, count_labels, make_example, plan_batches
-from paralab.models.onednn import OneDnnLinears
+from paralab.models.precision import for_training
 from paralab.models.processes import make_accelerator
 from paralab.progress import progress
 from paralab.seeding import generator
@@ -112,8 +112,8 @@ def _backward(
     own = batch[accelerator.process_index :: accelerator.num_processes]
     # A process with no example must still take part in averaging the gradients.
     inputs, labels, copied = collate(own or batch[:1], padding, accelerator.device)
-    with OneDnnLinears():
-        logits = model(**inputs, use_cache=False).logits
+    with for_training(accelerator.device, settings.mixed_precision):
+        logits = model(**inputs, use_cache=False).logits.float()
     loss = diversity_loss(logits, labels, copied, settings.smoothing, settings.diversity)
     loss = loss * count_labels(own) / count_labels(batch)
     accelerator.backward(loss * accelerator.num_processes)
