@@ -30,6 +30,7 @@ starter:
     smoothing: 0.0
     diversity: 0.0
     checkpoint_steps: 50
+    mixed_precision: false
   decode:
     p: 0.5
     dictionaries: 5
@@ -58,6 +59,7 @@ starter:
     smoothing: 0.0
     diversity: 0.0
     checkpoint_steps: 50
+    mixed_precision: false
     reverse: true
   tagged_finetune:
     epochs: 1
@@ -70,6 +72,7 @@ starter:
     smoothing: 0.1
     diversity: 0.3
     checkpoint_steps: 50
+    mixed_precision: false
     untagged_share: 0.25
   evaluate:
     split: test
@@ -114,6 +117,7 @@ qqp:
     smoothing: 0.0
     diversity: 0.0
     checkpoint_steps: 50
+    mixed_precision: false
   decode:
     p: 0.5
     dictionaries: 5
@@ -142,6 +146,7 @@ qqp:
     smoothing: 0.0
     diversity: 0.0
     checkpoint_steps: 50
+    mixed_precision: false
     reverse: true
   tagged_finetune:
     epochs: 1
@@ -154,6 +159,7 @@ qqp:
     smoothing: 0.1
     diversity: 0.3
     checkpoint_steps: 50
+    mixed_precision: false
     untagged_share: 0.25
   evaluate:
     split: test
@@ -198,6 +204,7 @@ ablation:
     smoothing: 0.0
     diversity: 0.0
     checkpoint_steps: 50
+    mixed_precision: false
   decode:
     p: 0.5
     dictionaries: 5
@@ -226,6 +233,7 @@ ablation:
     smoothing: 0.0
     diversity: 0.0
     checkpoint_steps: 50
+    mixed_precision: false
     reverse: true
   tagged_finetune:
     epochs: 1
@@ -238,6 +246,7 @@ ablation:
     smoothing: 0.1
     diversity: 0.3
     checkpoint_steps: 50
+    mixed_precision: false
     untagged_share: 0.25
   evaluate:
     split: test
@@ -282,6 +291,7 @@ paranmt:
     smoothing: 0.0
     diversity: 0.0
     checkpoint_steps: 50
+    mixed_precision: false
   decode:
     p: 0.5
     dictionaries: 5
@@ -310,6 +320,7 @@ paranmt:
     smoothing: 0.0
     diversity: 0.0
     checkpoint_steps: 50
+    mixed_precision: false
     reverse: true
   tagged_finetune:
     epochs: 1
@@ -322,6 +333,7 @@ paranmt:
     smoothing: 0.1
     diversity: 0.3
     checkpoint_steps: 50
+    mixed_precision: false
     untagged_share: 0.25
   evaluate:
     split: test
@@ -366,6 +378,7 @@ paper:
     smoothing: 0.0
     diversity: 0.0
     checkpoint_steps: 1000
+    mixed_precision: false
   decode:
     p: 0.5
     dictionaries: 5
@@ -394,6 +407,7 @@ paper:
     smoothing: 0.0
     diversity: 0.0
     checkpoint_steps: 1000
+    mixed_precision: false
     reverse: true
   tagged_finetune:
     epochs: 1
@@ -406,6 +420,7 @@ paper:
     smoothing: 0.1
     diversity: 0.3
     checkpoint_steps: 1000
+    mixed_precision: false
     untagged_share: 0.25
   evaluate:
     split: test
@@ -431,6 +446,16 @@ experiments:
   search:
     trials:
       - changes: {}
+      - like: 1
+        changes:
+          backbone: facebook/bart-base
+          prepare: {train: 1500}
+          adapt: {lr: 0.0001, batch_size: 16, mixed_precision: true}
+          pseudo_label: {precision: int8}
+          self_supervise: {lr: 0.0001, mixed_precision: true}
+      - {like: 2, changes: {self_supervise: {reverse: false}}}
+      - {like: 2, changes: {evaluate: {decode: {block_closed_class: true}}}}
+      - {like: 2, system: ta_ss_db_faithful, changes: {}}
   seeds:
     seeds: [0, 1, 2]
   blocking:

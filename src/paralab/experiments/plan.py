@@ -4,9 +4,9 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import AfterValidator, Field, ValidationError
+from pydantic import AfterValidator, Field, ValidationError, model_validator
 
 from paralab.errors import InputError
 from paralab.settings import Count, Name, Section, Share, Study, explain
@@ -27,11 +27,26 @@ Changes = dict[str, Any]  # part of a study's section
 
 class Trial(Section):
     system: Literal["ta_db", "ta_ss_db", "ta_ss_db_faithful"] = "ta_ss_db"
+    like: Count | None = None  # the earlier trial, counted from 1, that this one changes
     changes: Changes
 
 
 class Search(Section):
     trials: Annotated[list[Trial], Field(min_length=1)]
+
+    @model_validator(mode="after")
+    def _trials_look_back(self) -> Self:
+        for number, trial in enumerate(self.trials, 1):
+            if trial.like and trial.like >= number:
+                raise ValueError(f"trial {number} is like {trial.like}, which is no earlier trial")
+        return self
+
+    def changes(self) -> list[Changes]:
+        """Each trial's changes, on top of those that it inherits."""
+        found: list[Changes] = []
+        for trial in self.trials:
+            found.append(_merged(found[trial.like - 1] if trial.like else {}, trial.changes))
+        return found
 
 
 class Seeds(Section):
@@ -151,8 +166,8 @@ def load_plan(root: Path) -> Plan:
         raise InputError(f"params.yaml: {explain(error, EXPERIMENTS)}") from None
     roles = ("small", "main", "other", "ratings")
     studies = {role: load_study(plan.study_of(role), root) for role in roles}
-    for number, trial in enumerate(plan.search.trials):
-        _check_changes(studies["small"], trial.changes, f"search.trials.{number}", "dev")
+    for number, changes in enumerate(plan.search.changes()):
+        _check_changes(studies["small"], changes, f"search.trials.{number}", "dev")
     _check_changes(studies["main"], plan.baselines.changes, "baselines", "test")
     for role, study in studies.items():
         if study.lang != "en" or not study.evaluate.judged:
@@ -178,11 +193,15 @@ def _check_changes(study: Study, changes: Changes, owner: str, split: str) -> No
 
 def vary(study: Study, changes: Mapping[str, Any], place: str = "changes") -> Study:
     """`study` with some settings replaced: `vary(study, {"corrupt": {"deletion": 0.2}})`."""
-    settings = study.model_dump()
-    for key, value in changes.items():
-        merges = isinstance(value, dict) and isinstance(settings.get(key), dict)
-        settings[key] = settings[key] | value if merges else value
     try:
-        return Study.model_validate(settings)
+        return Study.model_validate(_merged(study.model_dump(), changes))
     except ValidationError as error:
         raise InputError(f"params.yaml: {explain(error, place)}") from None
+
+
+def _merged(settings: Changes, changes: Mapping[str, Any]) -> Changes:
+    merged = dict(settings)
+    for key, value in changes.items():
+        nests = isinstance(value, dict) and isinstance(settings.get(key), dict)
+        merged[key] = _merged(settings[key], value) if nests else value
+    return merged
