@@ -36,6 +36,7 @@ starter:
     dictionaries: 5
     beams: 4
     keep: 2
+    distinct: false
     block_cases: true
     block_inflections: false
     block_closed_class: false
@@ -123,6 +124,7 @@ qqp:
     dictionaries: 5
     beams: 4
     keep: 2
+    distinct: false
     block_cases: true
     block_inflections: false
     block_closed_class: false
@@ -210,6 +212,7 @@ ablation:
     dictionaries: 5
     beams: 4
     keep: 2
+    distinct: false
     block_cases: true
     block_inflections: false
     block_closed_class: false
@@ -297,6 +300,7 @@ paranmt:
     dictionaries: 5
     beams: 4
     keep: 2
+    distinct: false
     block_cases: true
     block_inflections: false
     block_closed_class: false
@@ -384,6 +388,7 @@ paper:
     dictionaries: 5
     beams: 4
     keep: 2
+    distinct: false
     block_cases: true
     block_inflections: false
     block_closed_class: false
@@ -451,11 +456,9 @@ experiments:
           backbone: facebook/bart-base
           prepare: {train: 1500}
           adapt: {lr: 0.0001, batch_size: 16, mixed_precision: true}
-          pseudo_label: {precision: int8}
           self_supervise: {lr: 0.0001, mixed_precision: true}
-      - {like: 2, changes: {self_supervise: {reverse: false}}}
-      - {like: 2, changes: {evaluate: {decode: {block_closed_class: true}}}}
-      - {like: 2, system: ta_ss_db_faithful, changes: {}}
+      - {like: 2, changes: {decode: {p: 0.3, block_closed_class: true, distinct: true}, pseudo_label: {rank: faithful}}}
+      - {like: 3, system: ta_ss_db_faithful, changes: {}}
   seeds:
     seeds: [0, 1, 2]
   blocking:

@@ -4,7 +4,7 @@ from project import ROOT
 from paralab.errors import InputError
 from paralab.experiments import cache
 from paralab.experiments.pipeline import experiments_text
-from paralab.experiments.plan import NEEDS, load_plan, vary
+from paralab.experiments.plan import NEEDS, Search, load_plan, vary
 from paralab.study.params import load_study
 
 
@@ -23,6 +23,7 @@ def test_every_experiment_has_a_notebook_and_a_current_stage():
         ("seeds: [0, 1, 2]", "seeds: [0, 0]", "experiments.seeds.seeds: .*twice"),
         ("candidates:\n    sources: ", "candidates:\n    sources: 99", "at most qqp.prepare.test"),
         ("changes: {}", "changes: {prepare: {dev: 9}}", "trials.0.changes.*same dev"),
+        ("like: 1", "like: 2", "trial 2 is like 2, which is no earlier trial"),
         ("{prepare: {train:", "{prepare: {test: 9, train:", "baselines.changes.*same test"),
     ],
 )
@@ -39,6 +40,14 @@ def test_vary_leaves_the_rest_alone():
     varied = vary(study, {"seed": 4, "evaluate": {"decode": {"p": 0.25}}})
     assert (varied.seed, varied.evaluate.judged) == (4, study.evaluate.judged)
     assert (varied.decode.p, varied.final_decoding().p) == (study.decode.p, 0.25)
+
+
+def test_a_trial_inherits_at_every_depth_and_changes_no_other():
+    first = {"seed": 1, "evaluate": {"decode": {"p": 0.2, "keep": 1}}}
+    second = {"like": 1, "changes": {"evaluate": {"decode": {"p": 0.7}}}}
+    search = Search(trials=[{"changes": first}, second, {"changes": {}}])
+    inherited = {"seed": 1, "evaluate": {"decode": {"p": 0.7, "keep": 1}}}
+    assert search.changes() == [first, inherited, {}]
 
 
 def test_the_cache_follows_inputs_and_code_and_keeps_no_failure(tmp_path, monkeypatch):

@@ -9,12 +9,14 @@ from hypothesis import strategies as st
 from tiny import BACKBONES, SENTENCES
 
 from paralab.errors import InputError
+from paralab.models import decoding
 from paralab.models.backbone import Backbone
 from paralab.models.decoding import decode, make_request
 from paralab.models.generate_search import Request, generate_search
 from paralab.models.precision import for_inference
 from paralab.models.shared_search import shared_search, top_tokens
 from paralab.models.steppers import T5Stepper
+from paralab.search import Hypothesis
 from paralab.settings import Decoding
 
 
@@ -87,6 +89,30 @@ def test_candidates_do_not_depend_on_the_batch_or_the_search(tiny):
     together = decode(backbone, sources, Decoding(), 3)
     assert decode(backbone, sources[::-1], Decoding(batch_size=1), 3)[::-1] == together
     assert decode(backbone, sources, Decoding(search="generate", batch_size=3), 3) == together
+
+
+@pytest.mark.parametrize("name", BACKBONES)
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("The hotel?|a hotel|a room|the room / A hotel|the room|my room|a car", [1, 2, 5, 6]),
+        ("the hotel|The hotel|the hotel?|the hotel. / " * 2, [0]),
+    ],
+)
+def test_distinct_passes_over_copies_and_repeats(tiny, monkeypatch, name, written, expected):
+    backbone, texts = load(tiny[name]), written.replace(" / ", "|").strip("|").split("|")
+    found = [Hypothesis(0.0, tuple(backbone.vocabulary.tokens(text))) for text in texts]
+    monkeypatch.setattr(
+        decoding, "shared_search", lambda _, __, beams, keep: [found[:keep] + found[beams:][:keep]]
+    )
+    options = Decoding(dictionaries=2, distinct=True)
+    assert decode(backbone, ["the hotel"], options, 0) == [[texts[i] for i in expected]]
+
+
+def test_distinct_gives_as_many_candidates_with_blocking_as_without(tiny):
+    blocked = Decoding(dictionaries=2, distinct=True)
+    for options in (blocked, blocked.without_blocking()):
+        assert max(map(len, decode(load(tiny["t5"]), SENTENCES[:7], options, 0))) == 4
 
 
 @given(st.integers(0, 1000), st.integers(1, 3000), st.integers(1, 20))

@@ -3,7 +3,7 @@ import torch
 from tiny import BACKBONES, SENTENCES
 
 from paralab.errors import InputError
-from paralab.models import training
+from paralab.models import precision, training
 from paralab.models.backbone import Backbone
 from paralab.models.decoding import decode
 from paralab.settings import Decoding, Training
@@ -102,3 +102,17 @@ def test_models_that_cannot_be_loaded_are_named(tiny, tmp_path):
     (tmp_path / "paralab.json").write_text('{"format": 2}')
     with pytest.raises(InputError, match="has format 2"):
         Backbone.load(tmp_path)
+
+
+@pytest.mark.parametrize("native", [True, False])
+def test_mixed_precision_is_close_to_fp32_and_needs_the_hardware(
+    tiny, tmp_path, monkeypatch, native
+):
+    monkeypatch.setattr(precision, "has_bf16", lambda device: native)
+    losses = []
+    for mixed in (False, True):
+        backbone, settings = Backbone.load(tiny["bart"]), Training(mixed_precision=mixed)
+        losses.append(training.train(backbone, [PAIRS] * 3, settings, 0, tmp_path / "state"))
+    assert losses[1] == pytest.approx(losses[0], rel=0.01)
+    assert (losses[1] != losses[0]) == native
+    assert weights(backbone).dtype == torch.float32

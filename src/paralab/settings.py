@@ -94,6 +94,7 @@ class Decoding(Section):
     dictionaries: Count = 5
     beams: Annotated[int, Field(ge=2)] = 4
     keep: Count = 2
+    distinct: bool = False
     block_cases: bool = True
     block_inflections: bool = False
     block_closed_class: bool = False
@@ -110,7 +111,8 @@ class Decoding(Section):
     def without_blocking(self) -> Self:
         """Plain beam search that yields as many candidates, so that rankings compare fairly."""
         count = self.dictionaries * self.keep
-        plain = {"p": 0.0, "dictionaries": 1, "beams": max(count, 2), "keep": count}
+        beams = max(count + self.distinct, 2)  # one more, for the copy that will be passed over
+        plain = {"p": 0.0, "dictionaries": 1, "beams": beams, "keep": count}
         return self.model_copy(update=plain)
 
 

@@ -59,7 +59,7 @@ class Exam:
     def candidates(
         self, model: str | Path, settings: Decoding, rule: Rule | None = None
     ) -> list[list[str]]:
-        """Each source's hypotheses, with repeats: the best `keep` of each dictionary in turn."""
+        """Each source's hypotheses: `keep` from each dictionary in turn, with any repeats."""
         backbone, seed = Backbone.load(model, self.params.lang), self.params.seed
         for_inference(backbone.model)
         spared = [[]] * len(self.sources) if settings.block_entities else self.entities
@@ -67,7 +67,7 @@ class Exam:
             (rule or partial(make_request, spared=own))(backbone, source, settings, seed)
             for source, own in zip(self.sources, spared, strict=True)
         ]
-        search = identity(model), settings.beams, settings.keep
+        search = identity(model), settings.beams, settings.keep, settings.distinct
 
         def inputs(some: slice) -> object:
             return search, [

@@ -18,7 +18,7 @@ ANY_TOKEN = -1
 class Everywhere(dict[int, set[int]]):
     """A dictionary that blocks the same tokens, whatever came before."""
 
-    def get(self, token: int, default: Any = None) -> set[int]:  # type: ignore[override]
+    def get(self, token: int, default: Any = None) -> set[int]:
         return self[ANY_TOKEN]
 
 

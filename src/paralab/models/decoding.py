@@ -10,6 +10,7 @@ from paralab.models.steppers import STEPPERS
 from paralab.search import Hypothesis
 from paralab.settings import Decoding
 from paralab.tagging import Span
+from paralab.words import fingerprint
 
 
 def make_request(
@@ -33,12 +34,30 @@ def run_requests(
     fast = settings.search == "shared" and backbone.model.config.model_type in STEPPERS
     search = shared_search if fast or any(r.spans for r in requests) else generate_search
     order = sorted(range(len(requests)), key=lambda i: len(requests[i].source))
+    wanted = settings.beams if settings.distinct else settings.keep
     found: dict[int, list[Hypothesis]] = {}
     for first in range(0, len(order), settings.batch_size):
         batch = order[first : first + settings.batch_size]
-        results = search(backbone, [requests[i] for i in batch], settings.beams, settings.keep)
-        found.update(zip(batch, results, strict=True))
+        results = search(backbone, [requests[i] for i in batch], settings.beams, wanted)
+        for i, own in zip(batch, results, strict=True):
+            found[i] = _unseen(backbone, requests[i], own, settings) if settings.distinct else own
     return [found[i] for i in range(len(requests))]
+
+
+def _unseen(
+    backbone: Backbone, request: Request, found: list[Hypothesis], settings: Decoding
+) -> list[Hypothesis]:
+    """Of each dictionary's hypotheses, the best `keep` that are no copy and no repeat."""
+    decode = backbone.vocabulary.decode
+    source = backbone.vocabulary.tokenizer.decode(request.source, skip_special_tokens=True)
+    seen, kept = {fingerprint(source)}, list[Hypothesis]()
+    for first in range(0, len(found), settings.beams):
+        room = len(kept) + settings.keep
+        for hypothesis in found[first : first + settings.beams]:
+            if len(kept) < room and (text := fingerprint(decode(hypothesis.tokens))) not in seen:
+                seen.add(text)
+                kept.append(hypothesis)
+    return kept or found[:1]
 
 
 def decode(
