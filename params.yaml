@@ -90,18 +90,18 @@ starter:
     processes: 1
     options: []
 
-# Quora Question Pairs, sized for 2 cores.
+# Quora Question Pairs, sized for 2 cores, with the settings that did best on dev.
 qqp:
   seed: 0
   lang: en
-  backbone: google-t5/t5-small
+  backbone: facebook/bart-base
   prepare:
     corpus: qqp
     path: null
     column: null
-    train: 10000
+    train: 8000
     dev: 300
-    test: 300
+    test: 500
     max_words: 40
   corrupt:
     variant: delete_shuffle
@@ -109,59 +109,59 @@ qqp:
     spread: 0.15
   adapt:
     epochs: 1
-    batch_size: 32
-    lr: 0.001
+    batch_size: 16
+    lr: 0.0001
     warmup: 0.05
     dropout: false
     freeze_embeddings: true
     lora_rank: 0
     smoothing: 0.0
     diversity: 0.0
-    checkpoint_steps: 50
-    mixed_precision: false
+    checkpoint_steps: 200
+    mixed_precision: true
   decode:
-    p: 0.5
+    p: 0.3
     dictionaries: 5
     beams: 4
     keep: 2
-    distinct: false
+    distinct: true
     block_cases: true
     block_inflections: false
-    block_closed_class: false
+    block_closed_class: true
     block_entities: true
     search: shared
     batch_size: 32
   pseudo_label:
-    sources: 2000
+    sources: 1600
     pairs_per_source: 1
-    rank: bert-ibleu
+    rank: faithful
     precision: fp32
     shard_size: 128
   self_supervise:
     epochs: 1
-    batch_size: 32
-    lr: 0.001
+    batch_size: 16
+    lr: 0.0001
     warmup: 0.05
     dropout: false
     freeze_embeddings: true
     lora_rank: 0
     smoothing: 0.0
     diversity: 0.0
-    checkpoint_steps: 50
-    mixed_precision: false
+    checkpoint_steps: 200
+    mixed_precision: true
     reverse: true
   tagged_finetune:
     epochs: 1
     batch_size: 16
-    lr: 0.0005
+    lr: 0.00005
     warmup: 0.05
     dropout: false
     freeze_embeddings: true
     lora_rank: 0
     smoothing: 0.1
     diversity: 0.3
-    checkpoint_steps: 50
-    mixed_precision: false
+    checkpoint_steps: 200
+    mixed_precision: true
     untagged_share: 0.25
   evaluate:
     split: test
@@ -270,14 +270,14 @@ ablation:
 paranmt:
   seed: 0
   lang: en
-  backbone: google-t5/t5-small
+  backbone: facebook/bart-base
   prepare:
     corpus: paranmt
     path: null
     column: null
-    train: 5000
+    train: 2000
     dev: 150
-    test: 300
+    test: 200
     max_words: 40
   corrupt:
     variant: delete_shuffle
@@ -285,30 +285,30 @@ paranmt:
     spread: 0.15
   adapt:
     epochs: 1
-    batch_size: 32
-    lr: 0.001
+    batch_size: 16
+    lr: 0.0001
     warmup: 0.05
     dropout: false
     freeze_embeddings: true
     lora_rank: 0
     smoothing: 0.0
     diversity: 0.0
-    checkpoint_steps: 50
-    mixed_precision: false
+    checkpoint_steps: 200
+    mixed_precision: true
   decode:
-    p: 0.5
+    p: 0.3
     dictionaries: 5
     beams: 4
     keep: 2
-    distinct: false
+    distinct: true
     block_cases: true
     block_inflections: false
-    block_closed_class: false
+    block_closed_class: true
     block_entities: true
     search: shared
     batch_size: 32
   pseudo_label:
-    sources: 1000
+    sources: 500
     pairs_per_source: 1
     rank: bert-ibleu
     precision: fp32
@@ -316,28 +316,28 @@ paranmt:
   self_supervise:
     epochs: 1
     batch_size: 16
-    lr: 0.001
+    lr: 0.0001
     warmup: 0.05
     dropout: false
     freeze_embeddings: true
     lora_rank: 0
     smoothing: 0.0
     diversity: 0.0
-    checkpoint_steps: 50
-    mixed_precision: false
+    checkpoint_steps: 200
+    mixed_precision: true
     reverse: true
   tagged_finetune:
     epochs: 1
     batch_size: 16
-    lr: 0.0005
+    lr: 0.00005
     warmup: 0.05
     dropout: false
     freeze_embeddings: true
     lora_rank: 0
     smoothing: 0.1
     diversity: 0.3
-    checkpoint_steps: 50
-    mixed_precision: false
+    checkpoint_steps: 200
+    mixed_precision: true
     untagged_share: 0.25
   evaluate:
     split: test
@@ -483,7 +483,7 @@ experiments:
     common_words: 252
     replacement: 0.2
   candidates:
-    sources: 200
+    sources: 100
     counts: [1, 2, 5, 10, 20, 40]
   peers:
-    sources: 200
+    sources: 150
