@@ -1,6 +1,6 @@
 """Choose the faithful ranker's NLI model and weights, and write results/ranker.json.
 
-python benchmarks/ranker.py DATA_FOLDER, after the qqp study has run up to self_supervise.
+python benchmarks/ranker.py DATA_FOLDER, after the benchmark study has run up to self_supervise.
 """
 
 import sys
@@ -12,7 +12,7 @@ from statistics import fmean
 
 import pandas as pd
 from ranker_data import CACHE, NLI_MODELS, SAMPLE, measure, sampled_halves
-from setting import describe, held_out_sources
+from setting import WORK, describe, held_out_sources
 
 from paralab.experiments.judgments import pairs_of
 from paralab.faithfulness import Weights
@@ -25,7 +25,7 @@ from paralab.settings import Decoding, Evaluate
 from paralab.storage import Row, write_record
 from paralab.words import fingerprint
 
-MODEL = "results/qqp/work/self_supervise/model"
+MODEL = WORK / "self_supervise" / "model"
 QUESTIONS = 150
 FLOOR = 77.5  # the least BERT-iBLEU on dev that a setting must keep
 NOISE = 1.0  # points of the objective: three verdicts of the judge

@@ -1,4 +1,4 @@
-"""What every benchmark shares: the qqp study's questions, and a note of the code and machine."""
+"""What every benchmark shares: one study's questions, and a note of the code and machine."""
 
 import platform
 import re
@@ -11,13 +11,13 @@ import torch
 from paralab.storage import Row, read_rows
 from paralab.study.stage import describe_commit
 
-WORK = Path("results/qqp/work")
+WORK = Path("results/benchmark/work")
 
 
 def held_out_sources(split: str, count: int) -> list[str]:
     file = WORK / "prepare" / f"{split}.jsonl"
     if not file.is_file():
-        sys.exit("The benchmarks use the qqp study's data and models: run make repro STUDY=qqp")
+        sys.exit("The benchmarks need their data and models: run make repro STUDY=benchmark")
     sources = [row["source"] for row in read_rows(file)]
     if len(sources) < count:
         sys.exit(f"{file} has {len(sources)} sources, and this benchmark needs {count}")
