@@ -22,8 +22,9 @@ experiment: $(READY)
 	"$(BIN)/python" -m paralab.study sync
 	$(if $(DATA),PARALAB_DATA="$(DATA)") "$(BIN)/dvc" repro "studies/experiments/dvc.yaml$(if $(NAME),:$(NAME))"
 
+# Two workers of one thread each. A file's tests stay together, since some share a project.
 test: $(READY)
-	"$(BIN)/python" -m pytest -q
+	OMP_NUM_THREADS=1 "$(BIN)/python" -m pytest -q -n 2 --dist loadfile --no-loadscope-reorder
 
 lint: $(READY)
 	"$(BIN)/ruff" check .
