@@ -43,12 +43,14 @@ def dots(rows: Sequence[Row], labels: dict[str, str] = PANELS) -> Figure:
 
 
 def curve(rows: Sequence[Row], x: str, label: str) -> Figure:
-    """The main scores against the setting in column `x`."""
+    """The main scores against the count in column `x`."""
     figure, axes = _panels(len(PANELS), 3.2)
     for ax, (key, name) in zip(axes, PANELS.items(), strict=True):
         values, reach = _points(rows, key)
         ax.errorbar([row[x] for row in rows], values, yerr=reach, fmt="o-", **_style())
-        ax.set(xlabel=label, ylabel=name, xticks=[row[x] for row in rows])
+        ax.set(xlabel=label, ylabel=name, xscale="log")
+        ax.set_xticks([row[x] for row in rows], [str(row[x]) for row in rows])
+        ax.minorticks_off()
     figure.suptitle("Lines: 95% intervals", fontsize="medium")
     return figure
 
