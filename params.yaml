@@ -545,8 +545,21 @@ experiments:
           prepare: {train: 1500}
           adapt: {lr: 0.0001, batch_size: 16, mixed_precision: true}
           self_supervise: {lr: 0.0001, mixed_precision: true}
-      - {like: 2, changes: {decode: {p: 0.3, block_closed_class: true, distinct: true}, pseudo_label: {rank: faithful}}}
-      - {like: 3, system: ta_ss_db_faithful, changes: {}}
+      - {like: 1, changes: {corrupt: {deletion: 0.05, spread: 0.05}}}
+      - {like: 1, changes: {evaluate: {decode: {p: 0.25}}}}
+      - {like: 1, changes: {evaluate: {decode: {dictionaries: 10, keep: 1}}}}
+      - {like: 2, changes: {pseudo_label: {precision: int8}}}
+      - {like: 2, changes: {self_supervise: {reverse: false}}}
+      - {like: 2, changes: {evaluate: {decode: {block_closed_class: true}}}}
+      - {like: 2, changes: {evaluate: {decode: {dictionaries: 2, beams: 5, keep: 5}}}}
+      - {like: 2, changes: {evaluate: {decode: {distinct: true}}}}
+      - {like: 10, changes: {evaluate: {decode: {p: 0.3, block_closed_class: true}}}}
+      - {like: 2, system: ta_ss_db_faithful, changes: {}}
+      - like: 2
+        changes:
+          decode: {p: 0.3, block_closed_class: true, distinct: true}
+          pseudo_label: {rank: faithful}
+      - {like: 13, system: ta_ss_db_faithful, changes: {}}
   seeds:
     seeds: [0, 1, 2]
   blocking:

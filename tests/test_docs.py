@@ -9,9 +9,14 @@ from pathlib import Path
 import pytest
 from project import ROOT
 
+from paralab.experiments.plan import NEEDS
 from paralab.study.code import STAGES, extract
 from paralab.study.params import load_study, read_yaml
 from paralab.study.tables import pages, refreshed
+
+
+def experiments_run():
+    return {file.parent.name for file in ROOT.glob("results/experiments/*/result.json")}
 
 
 def examples(language):
@@ -41,10 +46,19 @@ def test_the_starters_results_come_from_this_code():
 
 
 def test_the_executed_notebooks_hold_no_warning_or_error():
-    paths = list(ROOT.glob("results/starter/notebooks/*.ipynb"))
+    paths = [*ROOT.glob("results/starter/notebooks/*.ipynb")]
+    paths += [ROOT / f"results/experiments/notebooks/{name}.ipynb" for name in experiments_run()]
     cells = [cell for path in paths for cell in json.loads(path.read_bytes())["cells"]]
     kinds = {o.get("name", o["output_type"]) for cell in cells for o in cell.get("outputs", ())}
-    assert len(paths) == len(STAGES) and not kinds & {"stderr", "error"}
+    assert len(paths) == len(STAGES) + len(experiments_run()) and not kinds & {"stderr", "error"}
+
+
+def test_the_results_page_shows_each_experiment_or_says_that_it_was_not_run():
+    text = (ROOT / "docs/results.md").read_text()
+    shown = set(re.findall(r"<!-- table experiments (\w+)", text))
+    not_run = re.search(r"\*\*Not run:\*\*(.*?)\n\n", text, re.S)
+    assert shown == experiments_run()
+    assert set(re.findall(r"`(\w+)`", not_run[1]) if not_run else ()) == set(NEEDS) - shown
 
 
 @pytest.mark.hub
