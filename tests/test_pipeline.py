@@ -165,6 +165,7 @@ def test_an_experiment_is_a_stage_that_checks_its_data_first(project):
     project.params["experiments"] = tiny_plan()
     project.save_params()
     project.run("python", "-m", "paralab.study", "sync")
+    project.repro()  # `dvc exp run` left the results of other settings
     target = "studies/experiments/dvc.yaml"
     output = project.run("dvc", "repro", f"{target}:agreement", ok=False)
     assert "there is no human/head_to_head.csv in data" in output and "Traceback" not in output

@@ -5,7 +5,7 @@ from tiny import BACKBONES, SENTENCES
 from paralab.errors import InputError
 from paralab.models import precision, training
 from paralab.models.backbone import Backbone
-from paralab.models.decoding import decode
+from paralab.models.decoding import make_request
 from paralab.settings import Decoding, Training
 from paralab.tagging import Span
 
@@ -25,8 +25,16 @@ def test_every_backbone_learns_a_pair_and_is_saved_whole(tiny, tmp_path, name):
     backbone.save(tmp_path / "model")
     loaded = Backbone.load(tmp_path / "model")
     assert loaded.trained and loaded.knows_tags
-    [texts] = decode(loaded, ["the cheap hotel"], Decoding(p=0), 0, [[Span(4, 9)]])
-    assert texts[0] == "a cheap room"
+    # Greedy, since a beam search on one smoothed pair can fill up with early endings by chance.
+    source = make_request(loaded, "the cheap hotel", Decoding(), 0, [Span(4, 9)]).source
+    ids, prompt = (
+        torch.tensor([row], device=loaded.model.device)
+        for row in (source, loaded.vocabulary.prompt)
+    )
+    [written] = loaded.model.generate(ids, decoder_input_ids=prompt, num_beams=1, max_new_tokens=20)
+    tokens = written[prompt.shape[1] :].tolist()
+    assert tokens[-1] == loaded.vocabulary.end
+    assert loaded.vocabulary.decode(tokens[:-1]).strip() == "a cheap room"
 
 
 @pytest.mark.parametrize("lora_rank", [0, 2])
