@@ -13,14 +13,14 @@ export PATH := $(BIN):$(PATH)
 
 .PHONY: repro experiment test lint lab refresh bench setup
 
+# With NAME, only that stage and what it needs.
 repro: $(READY)
 	"$(BIN)/python" -m paralab.study sync "$(STUDY)"
-	$(if $(DATA),PARALAB_DATA="$(DATA)") "$(BIN)/dvc" repro "$(PIPELINE)"
+	$(if $(DATA),PARALAB_DATA="$(DATA)") "$(BIN)/dvc" repro "$(PIPELINE)$(if $(NAME),:$(NAME))"
 
-# One experiment and all that it needs; without NAME, every one.
 experiment: $(READY)
 	"$(BIN)/python" -m paralab.study sync
-	$(if $(DATA),PARALAB_DATA="$(DATA)") "$(BIN)/dvc" repro "studies/experiments/dvc.yaml$(if $(NAME),:$(NAME))"
+	$(MAKE) repro STUDY=experiments NAME="$(NAME)"
 
 # Two workers of one thread each. A file's tests stay together, since some share a project.
 test: $(READY)

@@ -588,3 +588,91 @@ experiments:
     counts: [1, 2, 5, 10, 20, 40]
   peers:
     sources: 150
+
+# Paper B's experiments; docs/selective.md explains every key.
+selective:
+  seed: 0
+  data: data
+  pretrain:
+    epochs: 1
+    batch_size: 16
+    lr: 0.001
+    smoothing: 0.1
+    diversity: 0.3
+  finetune:
+    epochs: 1
+    batch_size: 16
+    lr: 0.001
+    smoothing: 0.1
+    diversity: 0.3
+  beams: 4
+  evaluate:
+    split: test
+    judge: facebook/bart-large-mnli
+    judged: 100
+    resamples: 1000
+  scorers:
+    bertscore: null
+  launch:
+    processes: 1
+    options: []
+  mscoco:
+    backbone: google-t5/t5-small
+    shared: 1000
+    pairs: 2500
+    with_entities: 200
+    dev: 200
+    test: 500
+    ner: dslim/bert-base-NER
+  comqa:
+    backbone: google-t5/t5-small
+    shared: 1000
+    pairs: 2000
+    dev: 100
+    test: 400
+    ner: dslim/bert-base-NER-uncased
+  parabank:
+    backbone: google-t5/t5-small
+    shared: 500
+    pairs: 1200
+    dev: 20
+    test: 200
+    ner: dslim/bert-base-NER
+  qqp:
+    backbone: google-t5/t5-small
+    shared: 1000
+    pairs: 2500
+    dev: 200
+    test: 300
+    ner: dslim/bert-base-NER
+  atec:
+    backbone: google-t5/t5-small
+    shared: 2000
+    pairs: 2500
+    dev: 100
+    test: 300
+    names: [花呗, 借呗, 蚂蚁, 支付宝, 余额宝, 淘宝, 天猫, 微信, 芝麻信用, 网商贷]
+  substitute:
+    sentences: 4000
+    deletion: 0.15
+    epochs: 1
+    batch_size: 16
+    lr: 0.001
+    freeze_embeddings: false
+  auto_tagger:
+    model: google-bert/bert-base-uncased
+    sentences: 4000
+    epochs: 1
+    batch_size: 16
+    lr: 0.0001
+  diversity:
+    corpus: qqp
+    w: [0.0, 0.3, 0.6]
+  together:
+    study: ablation
+    sources: 200
+    decode:
+      p: 0.5
+      dictionaries: 5
+      beams: 4
+      keep: 2

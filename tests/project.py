@@ -9,8 +9,11 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+import nbformat
 import psutil
 from ruamel.yaml import YAML
+
+from paralab.study.code import notebook_path
 
 ROOT = Path(__file__).parent.parent
 TRAINING = {"epochs": 1, "batch_size": 8, "lr": 0.003, "checkpoint_steps": 2}
@@ -48,6 +51,36 @@ def tiny_plan(**changes):
         "baselines": {"changes": {}, "wordnet": "wordnet", "common_words": 20, "replacement": 0.2},
         "candidates": {"sources": 4, "counts": [1, 4, 6]},
     } | changes
+
+
+def tiny_selective(models):
+    """The `selective` section. Its comparison with pseudo-pairs needs a study `qqp`."""
+    sizes = {"backbone": models["t5"], "shared": 8, "pairs": 16, "dev": 2, "test": 4}
+    study = tiny_study(models)
+    return {
+        **{key: study[key] for key in ("seed", "evaluate", "scorers", "launch")},
+        **{c: sizes | {"ner": models["ner"]} for c in ("mscoco", "comqa", "parabank", "qqp")},
+        "atec": sizes | {"names": ["北京"]},
+        "pretrain": dict(TRAINING),
+        "finetune": TRAINING | {"smoothing": 0.1, "diversity": 0.3},
+        "beams": 2,
+        "substitute": TRAINING | {"sentences": 8, "deletion": 0.2},
+        "auto_tagger": dict(model=models["encoder"], sentences=24, epochs=1, batch_size=8, lr=0.01),
+        "diversity": {"corpus": "qqp", "w": [0.0, 0.3]},
+        "together": {"study": "qqp", "sources": 3, "decode": {"dictionaries": 2}},
+    }
+
+
+def execute(name, views=True, **parameters):
+    """Run a notebook's cells in this process, and return its variables."""
+    variables = {}
+    for cell in nbformat.read(notebook_path(name, Path.cwd()), 4).cells:
+        tags = cell.metadata.get("tags", ())
+        if cell.cell_type == "code" and (views or "view" not in tags):
+            exec(cell.source, variables)
+            if "parameters" in tags:
+                variables |= {"scratch": False} | parameters
+    return variables
 
 
 class Project:

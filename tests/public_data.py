@@ -1,6 +1,8 @@
 """Stand-ins for the public data files, in their layouts, filled from the starter corpus."""
 
 import csv
+import json
+from itertools import product
 
 from paralab.corpora.sources import starter_clusters
 
@@ -60,4 +62,35 @@ def write_all(data):
         data / "parabank_eval/candidates.tsv",
         ["ref_id", "candidate", "human_score", "gm"],
         ([i, text, round(100 * score), 2] for i, _, text, score in rated),
+    )
+
+
+def write_selective(data):
+    """Paper B's corpora. Each cluster's sentences share their last words, for the oracle."""
+    clusters = [
+        [f"{opening} {cluster[0]}" for opening in ("So:", "Well,", "Now,", "Look:")]
+        for cluster in starter_clusters()[:30]
+    ]
+    rows = [(i, text) for i, cluster in enumerate(clusters) for text in cluster]
+    documents = {
+        "mscoco/captions_val2017.json": {
+            "annotations": [{"image_id": i, "caption": text} for i, text in rows]
+        },
+        "comqa/comqa_train.json": [{"questions": cluster} for cluster in clusters[:20]],
+        "comqa/comqa_dev.json": [{"questions": cluster} for cluster in clusters[20:]],
+    }
+    for name, document in documents.items():
+        write_lines(data / name, [json.dumps(document)])
+    write_table(data / "parabank_eval/ref.tsv", ["ref_id", "ref_sent"], rows[::4])
+    write_table(data / "parabank_eval/candidates.tsv", ["ref_id", "candidate"], rows)
+    pairs = [(*cluster[:2], 1) for cluster in starter_clusters()]
+    for split, own in {"train": pairs[:60], "dev": pairs[60:64], "test": pairs[64:72]}.items():
+        write_table(data / f"qqp/{split}.csv", ["question1", "question2", "is_duplicate"], own)
+    endings = map("".join, product("明天我们去公园", "散步酒店很"))
+    write_lines(
+        data / "atec/atec_nlp_sim_train.csv",
+        (
+            f"{i}\t北京的{end}。\t{end}便宜北京\t{int(i % 7 > 0)}"
+            for i, end in enumerate(endings, 1)
+        ),
     )

@@ -112,7 +112,7 @@ def test_settings_reach_the_paraphraser(run):
     (made,) = Shouter.made
     assert (made.model, made.keep) == ("m", ["x y", "z"])
     assert made.settings == dict(
-        n=2, change=0.8, rank="bert-ibleu", seed=3, lang="zh", keep_entities=False
+        n=2, change=0.8, rank="bert-ibleu", seed=3, lang="zh", keep_entities=False, tagger=None
     )
 
 

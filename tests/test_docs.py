@@ -9,14 +9,15 @@ from pathlib import Path
 import pytest
 from project import ROOT
 
-from paralab.experiments.plan import NEEDS
+from paralab.selective.plan import TAGGERS
 from paralab.study.code import STAGES, extract
-from paralab.study.params import load_study, read_yaml
+from paralab.study.params import SUITES, load_study, read_yaml
+from paralab.study.steps import steps_of
 from paralab.study.tables import pages, refreshed
 
 
-def experiments_run():
-    return {file.parent.name for file in ROOT.glob("results/experiments/*/result.json")}
+def stages_run(section):
+    return {file.parent.name for file in ROOT.glob(f"results/{section}/*/result.json")}
 
 
 def examples(language):
@@ -47,18 +48,25 @@ def test_the_starters_results_come_from_this_code():
 
 def test_the_executed_notebooks_hold_no_warning_or_error():
     paths = [*ROOT.glob("results/starter/notebooks/*.ipynb")]
-    paths += [ROOT / f"results/experiments/notebooks/{name}.ipynb" for name in experiments_run()]
+    assert len(paths) == len(STAGES)
+    paths += [ROOT / f"results/{s}/notebooks/{n}.ipynb" for s in SUITES for n in stages_run(s)]
     cells = [cell for path in paths for cell in json.loads(path.read_bytes())["cells"]]
     kinds = {o.get("name", o["output_type"]) for cell in cells for o in cell.get("outputs", ())}
-    assert len(paths) == len(STAGES) + len(experiments_run()) and not kinds & {"stderr", "error"}
+    assert not kinds & {"stderr", "error"}
 
 
-def test_the_results_page_shows_each_experiment_or_says_that_it_was_not_run():
-    text = (ROOT / "docs/results.md").read_text()
-    shown = set(re.findall(r"<!-- table experiments (\w+)", text))
-    not_run = re.search(r"\*\*Not run:\*\*(.*?)\n\n", text, re.S)
-    assert shown == experiments_run()
-    assert set(re.findall(r"`(\w+)`", not_run[1]) if not_run else ()) == set(NEEDS) - shown
+@pytest.mark.parametrize(
+    ("section", "heading"),
+    [("experiments", "Experiments"), ("selective", "Selective paraphrasing")],
+)
+def test_the_results_page_shows_each_stage_or_says_that_it_was_not_run(section, heading):
+    text = (ROOT / "docs/results.md").read_text().split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    shown = set(re.findall(rf"<!-- table {section} (\w+)", text))
+    shown |= set(TAGGERS) if "table" in shown else set()  # it holds the corpora's rows
+    not_run = re.search(r"\*\*Not run:\*\*(.*?)(\n\n|$)", text, re.S)
+    assert shown == stages_run(section)
+    named = set(re.findall(r"`(\w+)`", not_run[1]) if not_run else ())
+    assert named == set(steps_of(section, ROOT)) - shown
 
 
 @pytest.mark.hub

@@ -2,11 +2,9 @@
 
 import json
 import re
-from pathlib import Path
 
-import nbformat
 import pytest
-from project import Project, tiny_plan, tiny_study
+from project import Project, execute, tiny_plan, tiny_study
 from public_data import write_all, write_table, write_wordnet
 
 from paralab.errors import InputError
@@ -14,22 +12,10 @@ from paralab.experiments import claims, sheets
 from paralab.experiments.experiment import Experiment
 from paralab.experiments.plan import NEEDS
 from paralab.storage import checksum
-from paralab.study.code import STAGES, notebook_path
+from paralab.study.code import STAGES
 from paralab.study.tables import refreshed
 
 pytestmark = pytest.mark.pipeline
-
-
-def execute(name, views=True, **parameters):
-    """Returns the notebook's variables."""
-    variables = {}
-    for cell in nbformat.read(notebook_path(name, Path.cwd()), 4).cells:
-        tags = cell.metadata.get("tags", ())
-        if cell.cell_type == "code" and (views or "view" not in tags):
-            exec(cell.source, variables)
-            if "parameters" in tags:
-                variables |= {"scratch": False} | parameters
-    return variables
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +46,7 @@ def result(project):
         if not file.exists():
             for earlier in re.findall(r"experiments/(\w+)", " ".join(NEEDS[name].outputs)):
                 of(earlier)
-            execute(name)
+            execute(f"experiments/{name}")
         return json.loads(file.read_text())
 
     return of
@@ -110,7 +96,7 @@ def test_the_papers_ibleu_lies_on_a_line(result):
 
 
 def test_a_source_that_was_trained_on_is_no_peer(project):
-    found = execute("peers", views=False)
+    found = execute("experiments/peers", views=False)
     assert len(found["unseen"]) < len(found["published"])
     assert found["trained"].isdisjoint(map(found["fingerprint"], found["exam"].sources))
 
@@ -122,14 +108,14 @@ def test_no_result_holds_a_sentence_of_the_corpus(project, result):
 
 
 def test_filled_sheets_reach_the_tables(project):
-    key = execute("ratings", scratch=True)["key"]
+    key = execute("experiments/ratings", scratch=True)["key"]
     winners = [
         [item, "A" if own["A"] == sheets.OURS else "B"] for item, own in key.items() if "A" in own
     ]
     write_table(project.root / "filled/a rater.csv", ["item", "better"], winners)
     project.params["experiments"]["ratings"]["filled"] = "filled"
     project.save_params()
-    found = execute("ratings", scratch=True)
+    found = execute("experiments/ratings", scratch=True)
     project.params["experiments"]["ratings"]["filled"] = None
     project.save_params()
     assert [row["Verdict"] for row in found["claims"]] == ["holds", "not measured"]
@@ -138,6 +124,6 @@ def test_filled_sheets_reach_the_tables(project):
 
 def test_a_missing_model_is_named(project):
     (folder := project.root / "results/starter/work/evaluate").rename(project.root / "aside")
-    with pytest.raises(InputError, match="needs results/starter/work/evaluate: run `make exp"):
+    with pytest.raises(InputError, match="needs results/starter/work/evaluate: run `make rep"):
         Experiment("failures", scratch=True)
     (project.root / "aside").rename(folder)

@@ -8,9 +8,10 @@ import pytest
 import torch
 
 from paralab import InputError, Paraphraser, score
+from paralab.models.auto_tagger import train_tagger
 from paralab.paragraphs import take_apart
 from paralab.sentences import split_sentences
-from paralab.tagging import find_phrase
+from paralab.tagging import find_phrase, parse
 from paralab.words import fingerprint
 
 LONG = (
@@ -191,3 +192,21 @@ def test_inside_dataset_map(default):
     assert mapped[0]["paraphrases"] == [] and len(pickle.dumps(default)) < 1000
     scored = mapped.select([1]).map(lambda row: score(row["source"], row["paraphrases"][0]["text"]))
     assert 0 < scored[0]["bert_ibleu"] < 100
+
+
+def test_a_taggers_spans_are_kept(tiny, tiny_scorers, monkeypatch, tmp_path):
+    monkeypatch.setattr(Paraphraser, "_scorers", tiny_scorers)
+    text, spans = parse("Is the <tag>cheap hotel</tag> far from here?")
+    train_tagger(tiny["encoder"], [(text, spans)], tmp_path, 0, epochs=30, batch_size=1, lr=0.01)
+    protected = []
+
+    def record(backbone, sources, *_):
+        protected.append([span for source in sources for span in source.spans.values()])
+        return [[] for _ in sources]
+
+    monkeypatch.setattr("paralab.paraphraser.decode_protected", record)
+    paraphraser = Paraphraser(tiny["t5"], keep_entities=False, tagger=tmp_path)
+    pickle.loads(pickle.dumps(paraphraser))(text, keep="here")
+    assert protected[0] == ["cheap hotel", "here"]
+    with pytest.raises(InputError, match="cannot load the model .*nowhere"):
+        Paraphraser(tiny["t5"], tagger=tmp_path / "nowhere").load()

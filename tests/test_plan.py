@@ -3,14 +3,14 @@ from project import ROOT
 
 from paralab.errors import InputError
 from paralab.experiments import cache
-from paralab.experiments.pipeline import experiments_text
 from paralab.experiments.plan import NEEDS, Search, load_plan, vary
 from paralab.study.params import load_study
+from paralab.study.steps import suite_text
 
 
 def test_every_experiment_has_a_notebook_and_a_current_stage():
     assert {path.stem for path in ROOT.glob("notebooks/experiments/*.ipynb")} == set(NEEDS)
-    assert (ROOT / "studies/experiments/dvc.yaml").read_text() == experiments_text(ROOT)
+    assert (ROOT / "studies/experiments/dvc.yaml").read_text() == suite_text("experiments", ROOT)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_a_trial_inherits_at_every_depth_and_changes_no_other():
     second = {"like": 1, "changes": {"evaluate": {"decode": {"p": 0.7}}}}
     search = Search(trials=[{"changes": first}, second, {"changes": {}}])
     inherited = {"seed": 1, "evaluate": {"decode": {"p": 0.7, "keep": 1}}}
-    assert search.changes() == [first, inherited, {}]
+    assert search.changes() == [first, inherited, first]
 
 
 def test_the_cache_follows_inputs_and_code_and_keeps_no_failure(tmp_path, monkeypatch):
@@ -59,5 +59,5 @@ def test_the_cache_follows_inputs_and_code_and_keeps_no_failure(tmp_path, monkey
     with pytest.raises(ZeroDivisionError):
         store.get("kind", "a", lambda _: 1 / 0)
     assert [get("a"), get("b"), get("a")] == [0, 1, 0]
-    monkeypatch.setattr(cache, "_code", lambda: "edited")
+    monkeypatch.setattr(cache, "code_of", lambda *modules: "edited")
     assert get("a") == 2

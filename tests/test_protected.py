@@ -41,7 +41,7 @@ def test_whatever_the_search_finishes_holds_every_span(tiny, name, spans, knows_
     request, originals = protected._constrain(
         backbone, mask(backbone.vocabulary, *parse(tagged)), Decoding(), 0
     )
-    [found] = shared_search(backbone, [request], 4, 4)
+    found = [one for some in shared_search(backbone, [request], 4, 4)[0] for one in some]
     assert found
     for hypothesis in found:
         text = protected._assemble(backbone.vocabulary, hypothesis, originals)

@@ -36,7 +36,7 @@ def load(folder, precision=None):
 
 
 def tokens(found):
-    return [[one.tokens for one in own] for own in found]
+    return [[[one.tokens for one in some] for some in own] for own in found]
 
 
 @pytest.mark.parametrize("name", [*BACKBONES, "other"])
@@ -54,7 +54,7 @@ def test_it_finds_what_generate_finds(tiny, name, sources, widths, rng):
     ]
     # A random model never copies its source, so block what it does write.
     requests = []
-    for request, found in zip(free, generate_search(plain, free, 4, 4), strict=True):
+    for request, [found] in zip(free, generate_search(plain, free, 4, 4), strict=True):
         dictionaries = [{}, {}, {}]
         for one in found:
             for before, after in zip(
@@ -70,9 +70,9 @@ def test_the_models_above_do_end_before_their_limit(tiny):
     for name in BACKBONES:
         requests = [make_request(load(tiny[name]), s, Decoding(), 0) for s in SENTENCES[:30]]
         found = shared_search(load(tiny[name]), requests, 4, 4)
-        assert any(len(own[0].tokens) < r.limit for own, r in zip(found, requests, strict=True)), (
-            name
-        )
+        assert any(
+            len(own[0][0].tokens) < r.limit for own, r in zip(found, requests, strict=True)
+        ), name
 
 
 def test_equal_dictionaries_cost_the_rows_of_one(tiny, monkeypatch):
@@ -96,14 +96,18 @@ def test_candidates_do_not_depend_on_the_batch_or_the_search(tiny):
     ("written", "expected"),
     [
         ("The hotel?|a hotel|a room|the room / A hotel|the room|my room|a car", [1, 2, 5, 6]),
-        ("the hotel|The hotel|the hotel?|the hotel. / " * 2, [0]),
+        ("the hotel|The hotel|the hotel?|the hotel. / The hotel.|the hotel", [0]),
+        ("a hotel / a room|the room|my room|a car", [0, 1, 2]),  # a search may finish few beams
     ],
 )
 def test_distinct_passes_over_copies_and_repeats(tiny, monkeypatch, name, written, expected):
-    backbone, texts = load(tiny[name]), written.replace(" / ", "|").strip("|").split("|")
-    found = [Hypothesis(0.0, tuple(backbone.vocabulary.tokens(text))) for text in texts]
+    backbone, texts = load(tiny[name]), written.replace(" / ", "|").split("|")
+    found = [
+        [Hypothesis(0.0, tuple(backbone.vocabulary.tokens(text))) for text in some.split("|")]
+        for some in written.split(" / ")
+    ]
     monkeypatch.setattr(
-        decoding, "shared_search", lambda _, __, beams, keep: [found[:keep] + found[beams:][:keep]]
+        decoding, "shared_search", lambda _, __, beams, keep: [[some[:keep] for some in found]]
     )
     options = Decoding(dictionaries=2, distinct=True)
     assert decode(backbone, ["the hotel"], options, 0) == [[texts[i] for i in expected]]

@@ -91,6 +91,7 @@ MAKERS = {
     "mbart50": lambda: _mbart(hf.MBart50Tokenizer),
     "other": _other,
     "bertscore": lambda: _roberta(hf.RobertaModel),
+    "encoder": lambda: _roberta(hf.RobertaForMaskedLM),
     "ner": lambda: _roberta(hf.RobertaForTokenClassification, ("O", "B-LOC")),
     "entailment": lambda: _roberta(hf.RobertaForSequenceClassification, NLI),
     "judge": lambda: _roberta(hf.RobertaForSequenceClassification, NLI[::-1]),

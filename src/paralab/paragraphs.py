@@ -74,7 +74,7 @@ def take_apart(source: object, keep: Sequence[str], lang: str) -> Paragraph:
         return Paragraph(source, problem=f"character {error.start + 1} is not valid Unicode")
     except InputError as error:
         return Paragraph(source, problem=str(error))
-    spans += [span for phrase in keep for span in tagging.find_phrase(text, phrase)]
+    spans += tagging.find_phrases(text, keep)
     spans = tagging.merge(spans + automatic_spans(text))
     sentences = [
         Sentence(

@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any, overload
 
@@ -40,7 +41,8 @@ class Paraphraser:
     """Call it with a text, or a list of texts. Models load at the first call.
 
     `model` is a folder or a hub id, `n` the most paraphrases for each text, and `change` the
-    blocking probability. `rank` is "faithful" or "bert-ibleu".
+    blocking probability. `rank` is "faithful" or "bert-ibleu". `tagger` is a token classifier,
+    such as the auto tagger, whose spans stay unchanged.
     """
 
     _scorers = Scorers()
@@ -55,8 +57,9 @@ class Paraphraser:
         seed: int = 0,
         lang: Language = "en",
         keep_entities: bool = True,
+        tagger: str | Path | None = None,
     ) -> None:
-        self._model = model
+        self._model, self._span_model = model, tagger
         try:
             self._options = _Options(
                 n=n, change=change, rank=rank, seed=seed, lang=lang, keep_entities=keep_entities
@@ -66,11 +69,11 @@ class Paraphraser:
 
     def __getstate__(self) -> dict[str, Any]:
         # `datasets` pickles the function that it maps, to hash it: leave the weights out.
-        return {"_model": self._model, "_options": self._options}
+        return {key: vars(self)[key] for key in ("_model", "_span_model", "_options")}
 
     def load(self) -> None:
         """Load the models now, rather than at the first call."""
-        _ = self._backbone, self._ranker, self._tagger
+        _ = self._backbone, self._ranker, self._taggers
 
     @overload
     def __call__(self, texts: str, keep: str | Iterable[str] = ()) -> Result: ...  # type: ignore[overload-overlap]
@@ -120,9 +123,9 @@ class Paraphraser:
         """The sentences that the model can work on. The others get a note."""
         vocabulary, usable = self._backbone.vocabulary, []
         texts = [sentence.text for sentence in sentences]
-        names = self._tagger(texts) if self._tagger else [[] for _ in texts]
-        for sentence, entities in zip(sentences, names, strict=True):
-            masked = mask(vocabulary, sentence.text, sentence.spans + entities)
+        found = [tagger(texts) for tagger in self._taggers]
+        for sentence, *marked in zip(sentences, *found, strict=True):
+            masked = mask(vocabulary, sentence.text, [*chain(sentence.spans, *marked)])
             if (length := len(vocabulary.tokens(masked.text))) > MAX_TOKENS:
                 sentence.note = (
                     f"left unchanged: its {length} tokens are over the limit of {MAX_TOKENS}"
@@ -163,13 +166,13 @@ class Paraphraser:
         )
 
     @cached_property
-    def _tagger(self) -> EntityTagger | None:
-        if not self._options.keep_entities:
-            return None
-        if self._options.lang != "en":
+    def _taggers(self) -> list[EntityTagger]:
+        names = [] if self._span_model is None else [os.path.expanduser(self._span_model)]
+        if self._options.keep_entities and self._options.lang == "en":
+            names.append(self._scorers.ner)
+        elif self._options.keep_entities:
             log.warning("the finder of names knows English alone: mark names with tags or keep")
-            return None
-        return EntityTagger(self._scorers.ner)
+        return list(map(EntityTagger, names))
 
 
 def _record(sentence: Sentence, best: Sequence[Candidate]) -> None:

@@ -124,11 +124,14 @@ class PseudoLabel(Section):
     shard_size: Count = 128
 
 
-class Evaluate(Section):
+class Judging(Section):
     split: Literal["dev", "test"] = "test"
     judge: Name = "facebook/bart-large-mnli"
     judged: Annotated[int, Field(ge=0)] = 200
     resamples: Count = 1000
+
+
+class Evaluate(Judging):
     # Keys of `decode` that take other values here. Changing them labels nothing again.
     decode: dict[str, Any] = {}
 
@@ -145,9 +148,25 @@ class Launch(Section):
     options: list[str] = []
 
 
-class Study(Section):
+class Basics(Section):
+    """What it takes to train a model and to score its output, whatever the method."""
+
     seed: Annotated[int, Field(ge=0)]
     lang: Language
+    evaluate: Judging
+    scorers: Scorers
+    launch: Launch
+
+    @model_validator(mode="after")
+    def _judge_never_ranks(self) -> Self:
+        if self.evaluate.judge == self.scorers.entailment:
+            raise ValueError(
+                "scorers.entailment must differ from evaluate.judge, which never ranks"
+            )
+        return self
+
+
+class Study(Basics):
     backbone: Name
     prepare: Prepare
     corrupt: Corrupt
@@ -157,8 +176,6 @@ class Study(Section):
     self_supervise: SelfSupervise
     tagged_finetune: TaggedFinetune
     evaluate: Evaluate
-    scorers: Scorers
-    launch: Launch
 
     def final_decoding(self) -> Decoding:
         """The settings with which the trained models are evaluated."""
@@ -178,8 +195,4 @@ class Study(Section):
             )
         if self.pseudo_label.rank == "faithful" and self.lang != "en":
             raise ValueError("pseudo_label.rank: faithful knows English alone; use bert-ibleu")
-        if self.evaluate.judge == self.scorers.entailment:
-            raise ValueError(
-                "scorers.entailment must differ from evaluate.judge, which never ranks"
-            )
         return self

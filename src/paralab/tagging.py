@@ -85,6 +85,10 @@ def find_phrase(text: str, phrase: str) -> list[Span]:
     return found
 
 
+def find_phrases(text: str, phrases: Iterable[str]) -> list[Span]:
+    return merge(span for phrase in phrases for span in find_phrase(text, phrase))
+
+
 def check(tagged_source: str, candidate: str) -> tuple[int, int]:
     """How many of the source's spans the candidate keeps, and how many there are.
 
@@ -124,6 +128,11 @@ def common_ngrams(sentences: Sequence[str], share: float = 0.01) -> set[tuple[st
     return {run for run, count in counts.items() if count > share * len(sentences)}
 
 
+def common_runs(sources: Sequence[str], share: float = 0.01) -> set[tuple[str, ...]]:
+    """What the oracle passes over. In a small corpus, two sentences don't make a run common."""
+    return common_ngrams(sources, max(share, 2 / len(sources)))
+
+
 def oracle_spans(
     source: str, references: Sequence[str], common: Collection[tuple[str, ...]] = ()
 ) -> list[Span]:
@@ -154,7 +163,5 @@ def oracle_tagger(clusters: Sequence[Sequence[str]], share: float = 0.01) -> lis
             "the oracle tagger needs clusters of three or more sentences: "
             "two sentences of a pair share nearly everything, so it would tag it all"
         )
-    # In a small corpus, the sentences of one cluster must not make its own words common.
-    sources = [cluster[0] for cluster in clusters]
-    common = common_ngrams(sources, max(share, 2 / len(sources)))
+    common = common_runs([cluster[0] for cluster in clusters], share)
     return [oracle_spans(cluster[0], cluster[1:], common) for cluster in clusters]

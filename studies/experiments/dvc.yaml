@@ -1,6 +1,6 @@
-# Generated from paralab.experiments.plan by `python -m paralab.study sync`.
+# Generated from paralab.experiments.pipeline by `python -m paralab.study sync`.
 stages:
-  # Checks an experiment's settings and data, and writes the checksums of its code and its files.
+  # Checks a stage's settings and data, and writes the checksums of its code and its files.
   inputs:
     foreach: [search, seeds, corruption, syntax, grammar, self_supervision, blocking, metric, agreement, untrained, ratings, baselines, candidates, headline, failures, transfer, peers]
     do:

@@ -95,6 +95,11 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
         action="store_false",
         help="let the names of people, places and organisations change",
     )
+    add(
+        "--tagger",
+        metavar="DIR|HUB_ID",
+        help="also keep the spans that this token classifier finds, such as the auto tagger",
+    )
     add("-n", type=_count, default=1, help="paraphrases for each input (default: 1)")
     add(
         "--change",

@@ -22,7 +22,7 @@ from paralab.corpora.rows import TEXT
 from paralab.errors import InputError
 
 BATCH_ROWS = 16
-_SETTINGS = ("n", "change", "rank", "seed", "lang", "keep_entities")
+_SETTINGS = ("n", "change", "rank", "seed", "lang", "keep_entities", "tagger")
 
 Paraphrase = Callable[[list[str]], Sequence[Result]]
 
@@ -146,8 +146,8 @@ def _fingerprint(arguments: Namespace, table: Table, column: str) -> str:
     settings = [getattr(arguments, name) for name in (*_SETTINGS, "model", "keep", "format")]
     # Training again leaves a model's name as it was. Hashing its weights would take too long.
     model_files = []
-    if arguments.model and os.path.isdir(arguments.model):
-        for path in sorted(Path(arguments.model).iterdir()):
+    for folder in filter(os.path.isdir, filter(None, (arguments.model, arguments.tagger))):
+        for path in sorted(Path(folder).iterdir()):
             beside_output = path.name.startswith(arguments.output.name)
             if (status := file_status(path)) and not beside_output:
                 model_files.append((path.name, status.st_size, status.st_mtime_ns))

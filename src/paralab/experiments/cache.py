@@ -21,11 +21,12 @@ _JOBS = ("train_job.py", "label_job.py")
 
 
 @cache
-def _code() -> str:
+def code_of(*modules: str) -> str:
+    """A digest of these modules of `paralab.models`, of what they import, and of the jobs."""
     package = Path(__file__).parents[1]
-    files = reached((f"paralab.models.{name}" for name in _MODULES), package.parent)
+    files = reached((f"paralab.models.{name}" for name in modules), package.parent)
     files |= {package / "study" / job for job in _JOBS}
-    files.remove(package / "settings.py")  # the settings' values are among the inputs
+    files.discard(package / "settings.py")  # the settings' values are among the inputs
     # A syntax tree has no comments and no layout, so those can change at no cost.
     texts = [
         ast.dump(ast.parse(file.read_bytes())) if file.suffix == ".py" else checksum(file)
@@ -51,8 +52,17 @@ class Cache:
 
     def get(self, kind: str, inputs: object, make: Callable[[Path], Any]) -> Any:
         """The JSON-like value of `make`, which may keep files in the folder that it is given."""
-        folder = self.folder / kind / digest(_code(), inputs)
+        folder = self.folder / kind / digest(code_of(*_MODULES), inputs)
         if not (done := folder / "done.json").is_file():
             folder.mkdir(parents=True, exist_ok=True)
             write_record(done, {"value": make(folder)})
         return read_record(done)["value"]
+
+    def model(self, inputs: object, save: Callable[[Path], None]) -> Path:
+        """The folder to which `save` has written a model. It may keep other files beside it."""
+
+        def make(folder: Path) -> str:
+            save(folder / "model")
+            return folder.name
+
+        return self.folder / "models" / self.get("models", inputs, make) / "model"

@@ -11,7 +11,7 @@ from paralab.corpora.sources import load_corpus
 from paralab.corpora.splits import Splits, split
 from paralab.corruption import fresh_noise
 from paralab.experiments.cache import Cache, identity
-from paralab.settings import Study, Training
+from paralab.settings import Basics, Study, Training
 from paralab.study import label_job, train_job
 from paralab.study.launch import launch
 
@@ -68,23 +68,34 @@ class Chain:
         settings: Training,
         with_masks: bool = False,
     ) -> Path:
-        """The folder of the model that results from training `start` on each epoch's pairs."""
-        job = train_job.TrainJob(
-            start=str(start),
-            lang=self.params.lang,
-            seed=self.params.seed,
-            epochs=[list(pairs) for pairs in epochs],
-            settings=Training(**settings.model_dump(include=set(Training.model_fields))),
-            with_masks=with_masks,
-            resume=Path(),
-            out=Path(),
-        )
+        return train(self.params, self.cache, start, epochs, settings, with_masks=with_masks)
 
-        def fit(folder: Path) -> str:
-            job.resume = job.out = folder
-            launch(train_job.work, job, self.params.launch, folder)
-            (folder / "checkpoint.pt").unlink(missing_ok=True)
-            return folder.name
 
-        inputs = identity(start), job.model_dump(exclude={"start", "resume", "out"})
-        return self.cache.folder / "models" / self.cache.get("models", inputs, fit) / "model"
+def train(
+    params: Basics,
+    cache: Cache,
+    start: str | Path,
+    epochs: Sequence[Sequence[Pair]],
+    settings: Training,
+    with_tags: bool = False,
+    with_masks: bool = False,
+) -> Path:
+    """The folder of the model that results from training `start` on each epoch's pairs."""
+    job = train_job.TrainJob(
+        start=str(start),
+        lang=params.lang,
+        seed=params.seed,
+        epochs=[list(pairs) for pairs in epochs],
+        settings=Training(**settings.model_dump(include=set(Training.model_fields))),
+        with_tags=with_tags,
+        with_masks=with_masks,
+        resume=Path(),
+        out=Path(),
+    )
+
+    def fit(model: Path) -> None:
+        job.resume = job.out = folder = model.parent
+        launch(train_job.work, job, params.launch, folder)
+        (folder / "checkpoint.pt").unlink(missing_ok=True)
+
+    return cache.model((identity(start), job.model_dump(exclude={"start", "resume", "out"})), fit)

@@ -79,6 +79,9 @@ class Resampler:
     def difference(self, card: Scorecard, other: Scorecard, metric: str) -> Estimate:
         """The paired bootstrap: both systems are scored on the same draw of sources."""
         (rows, total), (other_rows, _) = card.columns[metric], other.columns[metric]
+        return self.paired(total, rows, other_rows)
+
+    def paired(self, total: Callable[[Array], float], rows: Array, other_rows: Array) -> Estimate:
         return self.estimate(
             lambda both: total(both[:, 0]) - total(both[:, 1]), np.stack([rows, other_rows], 1)
         )

@@ -1,11 +1,11 @@
 """One set of sources, on which any number of systems write, are ranked and are scored."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from paralab.experiments.cache import Cache, identity
+from paralab.experiments.cache import Cache, code_of, identity
 from paralab.models.backbone import Backbone
 from paralab.models.bertscore import BertScorer
 from paralab.models.decoding import make_request, run_requests
@@ -13,10 +13,12 @@ from paralab.models.entailment import Entailment, judge
 from paralab.models.entities import EntityTagger
 from paralab.models.generate_search import Request
 from paralab.models.precision import for_inference
+from paralab.models.protected import decode_protected
 from paralab.models.ranking import Ranker
+from paralab.models.stand_ins import mask
 from paralab.progress import progress
 from paralab.scorecard import Scorecard, signature
-from paralab.settings import Decoding, Rank, Study
+from paralab.settings import Basics, Decoding, Rank
 from paralab.tagging import Span
 
 CHUNK = 256  # sources between two saves
@@ -26,11 +28,17 @@ Rule = Callable[[Backbone, str, Decoding, int], Request]
 _ranker, _judge = cache(Ranker), cache(Entailment)  # an experiment sets many exams
 
 
+def find_spans(tagger: str | Path, texts: Sequence[str], cache: Cache) -> list[list[Span]]:
+    """What a token classifier marks in each text."""
+    found = cache.get("entities", (identity(tagger), texts), lambda _: EntityTagger(tagger)(texts))
+    return [[Span(*span) for span in own] for own in found]
+
+
 class Exam:
     """`clusters` hold a source, then any references. `params` gives the scorers and the seed."""
 
-    def __init__(self, params: Study, clusters: Sequence[Sequence[str]], cache: Cache) -> None:
-        self.params, self.cache = params, cache
+    def __init__(self, params: Basics, clusters: Sequence[Sequence[str]], cache: Cache) -> None:
+        self.params, self.clusters, self.cache = params, clusters, cache
         self.sources = [cluster[0] for cluster in clusters]
         references = [list(cluster[1:]) for cluster in clusters]
         self.references = references if all(references) else None
@@ -50,22 +58,26 @@ class Exam:
 
     @cached_property
     def entities(self) -> list[list[Span]]:
-        name = self.params.scorers.ner
-        found = self.cache.get(
-            "entities", (identity(name), self.sources), lambda _: EntityTagger(name)(self.sources)
-        )
-        return [[Span(*span) for span in own] for own in found]
+        return find_spans(self.params.scorers.ner, self.sources, self.cache)
 
     def candidates(
-        self, model: str | Path, settings: Decoding, rule: Rule | None = None
+        self,
+        model: str | Path,
+        settings: Decoding,
+        rule: Rule | None = None,
+        spans: Sequence[Sequence[Span]] | None = None,
     ) -> list[list[str]]:
         """Each source's hypotheses: `keep` from each dictionary in turn, with any repeats."""
         backbone, seed = Backbone.load(model, self.params.lang), self.params.seed
         for_inference(backbone.model)
         spared = [[]] * len(self.sources) if settings.block_entities else self.entities
         requests = [
-            (rule or partial(make_request, spared=own))(backbone, source, settings, seed)
-            for source, own in zip(self.sources, spared, strict=True)
+            rule(backbone, source, settings, seed)
+            if rule
+            else make_request(
+                backbone, source, settings, seed, spans[i] if spans else (), spared[i]
+            )
+            for i, source in enumerate(self.sources)
         ]
         search = identity(model), settings.beams, settings.keep, settings.distinct
 
@@ -80,6 +92,23 @@ class Exam:
             return [[backbone.vocabulary.decode(h.tokens).strip() for h in own] for own in found]
 
         return self._in_chunks("decoding", inputs, write)
+
+    def constrained(
+        self, model: str | Path, settings: Decoding, spans: Sequence[Sequence[Span]]
+    ) -> list[list[str]]:
+        """The candidates of the paraphraser's own search, each of which holds all its spans."""
+        backbone, seed = Backbone.load(model, self.params.lang), self.params.seed
+        for_inference(backbone.model)
+        search = identity(model), code_of("protected"), settings.model_dump(), seed
+
+        def write(some: slice) -> list[list[str]]:
+            pairs = zip(self.sources[some], spans[some], strict=True)
+            masked = [mask(backbone.vocabulary, source, own) for source, own in pairs]
+            return decode_protected(backbone, masked, settings, seed)
+
+        return self._in_chunks(
+            "constraining", lambda some: (search, self.sources[some], spans[some]), write
+        )
 
     def best(self, candidates: Sequence[Sequence[str]], rank: Rank = "bert-ibleu") -> list[str]:
         """Each source's winner; the source itself if all its candidates are copies."""

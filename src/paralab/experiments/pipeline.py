@@ -1,6 +1,5 @@
-"""The experiments as DVC stages: `studies/experiments/dvc.yaml`, and what each stage rests on."""
+"""The experiments as DVC stages, and the data that each rests on."""
 
-import json
 from pathlib import Path
 
 from paralab.corpora.sources import corpus_files
@@ -8,44 +7,19 @@ from paralab.errors import InputError
 from paralab.experiments.plan import NEEDS, Plan, load_plan
 from paralab.experiments.wordnet import wordnet_files
 from paralab.storage import checksum
-from paralab.study.code import extract
 from paralab.study.params import EXPERIMENTS, load_study
-from paralab.study.pipelines import pipeline_path
-
-_HEAD = f"""\
-# Generated from paralab.experiments.plan by `python -m paralab.study sync`.
-stages:
-  # Checks an experiment's settings and data, and writes the checksums of its code and its files.
-  inputs:
-    foreach: [{", ".join(NEEDS)}]
-    do:
-      wdir: ../..
-      cmd: python -m paralab.study code {EXPERIMENTS} ${{item}}
-      always_changed: true
-      outs: [".code/{EXPERIMENTS}/${{item}}.txt"]
-"""
-_STAGE = """
-  {name}:
-    wdir: ../..
-    cmd: python -m paralab.study run {section} {name}
-    deps: [{deps}]
-    params: [{params}]
-    outs: [results/{section}/{name}: {{cache: false}}]
-"""
+from paralab.study.steps import Step, checksums, model_files
 
 
-def experiments_text(root: Path) -> str:
-    plan, text = load_plan(root), _HEAD
+def steps(root: Path) -> dict[str, Step]:
+    plan, found = load_plan(root), {}
     for name, needs in NEEDS.items():
         studies = {role: plan.study_of(role) for role in needs.studies}
-        deps = [f".code/{EXPERIMENTS}/{name}.txt"]
-        deps += [f"results/{output.format(**studies)}" for output in needs.outputs]
         params = [f"{EXPERIMENTS}.{name}"] if name in Plan.model_fields else []
         params += dict.fromkeys(studies.values())
-        text += _STAGE.format(
-            section=EXPERIMENTS, name=name, deps=", ".join(deps), params=", ".join(params)
-        )
-    return text
+        reads = [output.format(**studies) for output in needs.outputs]
+        found[name] = Step(f"{EXPERIMENTS}/{name}", params, reads)
+    return found
 
 
 def filled_sheets(plan: Plan) -> list[Path]:
@@ -59,25 +33,14 @@ def filled_sheets(plan: Plan) -> list[Path]:
     return sorted(sheets)
 
 
-def data_checksums(name: str, plan: Plan, root: Path) -> dict[str, str]:
-    """Of the files from outside the repository that the experiment reads."""
+def data_checksums(name: str, root: Path) -> dict[str, str]:
+    plan = load_plan(root)
     files = [plan.data_file(file) for file in NEEDS[name].files]
     for role in NEEDS[name].studies:
         study = load_study(plan.study_of(role), root)
-        files += corpus_files(study.prepare)
-        files += [file for file in sorted(Path(study.backbone).glob("*")) if file.is_file()]
+        files += corpus_files(study.prepare) + model_files(study.backbone)
     if name == "baselines":
         files += wordnet_files(Path(plan.baselines.wordnet))
     if name == "ratings":  # by number, since a sheet may be named after its rater
         return {f"sheet {i}": checksum(file) for i, file in enumerate(filled_sheets(plan), 1)}
-    return {f"{file.parent.name}/{file.name}": checksum(file) for file in files}
-
-
-def inputs_text(name: str, root: Path) -> str:
-    pipeline = pipeline_path(EXPERIMENTS, root)
-    if not pipeline.is_file() or pipeline.read_text(encoding="utf-8") != experiments_text(root):
-        raise InputError(
-            "the experiments' pipeline is out of date: run python -m paralab.study sync"
-        )
-    checksums = data_checksums(name, load_plan(root), root)
-    return f"{extract(name, root)}# {json.dumps(checksums)}\n"
+    return checksums(files)

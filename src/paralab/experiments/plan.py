@@ -1,6 +1,5 @@
 """The `experiments` section of `params.yaml`, and what each experiment needs before it can run."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +9,7 @@ from pydantic import AfterValidator, Field, ValidationError, model_validator
 
 from paralab.errors import InputError
 from paralab.settings import Count, Name, Section, Share, Study, explain
-from paralab.study.params import EXPERIMENTS, load_study, read_yaml
+from paralab.study.params import EXPERIMENTS, data_file, load_study, load_suite
 
 
 def _distinct(values: list[Any]) -> list[Any]:
@@ -27,7 +26,7 @@ Changes = dict[str, Any]  # part of a study's section
 
 class Trial(Section):
     system: Literal["ta_db", "ta_ss_db", "ta_ss_db_faithful"] = "ta_ss_db"
-    like: Count | None = None  # the earlier trial, counted from 1, that this one changes
+    like: Count = 1  # the earlier trial, counted from 1, that this one changes
     changes: Changes
 
 
@@ -37,7 +36,7 @@ class Search(Section):
     @model_validator(mode="after")
     def _trials_look_back(self) -> Self:
         for number, trial in enumerate(self.trials, 1):
-            if trial.like and trial.like >= number:
+            if trial.like >= max(number, 2):
                 raise ValueError(f"trial {number} is like {trial.like}, which is no earlier trial")
         return self
 
@@ -45,7 +44,7 @@ class Search(Section):
         """Each trial's changes, on top of those that it inherits."""
         found: list[Changes] = []
         for trial in self.trials:
-            found.append(_merged(found[trial.like - 1] if trial.like else {}, trial.changes))
+            found.append(_merged(found[trial.like - 1] if found else {}, trial.changes))
         return found
 
 
@@ -105,13 +104,7 @@ class Plan(Section):
         return self.ratings.study if role == "ratings" else getattr(self, role)
 
     def data_file(self, name: str) -> Path:
-        folder = Path(os.environ.get("PARALAB_DATA") or self.data).expanduser()
-        if not (folder / name).is_file():
-            raise InputError(
-                f"there is no {name} in {folder}: docs/experiments.md says where it comes from. "
-                "Name another folder with DATA=<folder>"
-            )
-        return folder / name
+        return data_file(name, self.data, EXPERIMENTS)
 
 
 @dataclass(frozen=True)
@@ -157,13 +150,7 @@ NEEDS = {
 
 def load_plan(root: Path) -> Plan:
     """The section, checked together with every study that it names or derives."""
-    content = read_yaml(root / "params.yaml")
-    if not isinstance(content, dict) or EXPERIMENTS not in content:
-        raise InputError(f"params.yaml has no section {EXPERIMENTS!r}")
-    try:
-        plan = Plan.model_validate(content[EXPERIMENTS])
-    except ValidationError as error:
-        raise InputError(f"params.yaml: {explain(error, EXPERIMENTS)}") from None
+    plan = load_suite(EXPERIMENTS, Plan, root)
     roles = ("small", "main", "other", "ratings")
     studies = {role: load_study(plan.study_of(role), root) for role in roles}
     for number, changes in enumerate(plan.search.changes()):

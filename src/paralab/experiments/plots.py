@@ -9,6 +9,18 @@ from matplotlib.figure import Figure
 from paralab.storage import Row
 from paralab.study.figures import PANELS
 
+LABELS = PANELS | {
+    "r": "R (ROUGE-2 recall of a reference)",
+    "r_vs_s": "R vs. S (lower: more changed)",
+    "tags_kept": "T%: spans kept",
+    "chinese": "words in Chinese, %",
+    "copies": "copies, %",
+}
+
+
+def labels(*keys: str) -> dict[str, str]:
+    return {key: LABELS[key] for key in keys}
+
 
 def _panels(count: int, height: float, **options: Any) -> tuple[Figure, Any]:
     with sns.axes_style("whitegrid"):
@@ -55,16 +67,21 @@ def curve(rows: Sequence[Row], x: str, label: str) -> Figure:
     return figure
 
 
-def trade_off(rows: Sequence[Row], x: str) -> Figure:
-    """BERT-iBLEU and meaning against change, as the setting in column `x` moves."""
-    figure, axes = _panels(2, 3.6)
-    overlaps, sideways = _points(rows, "self_bleu")
-    change = [100 - overlap for overlap in overlaps]
-    for ax, key in zip(axes, ("meaning_kept", "bert_ibleu"), strict=True):
+def trade_off(
+    rows: Sequence[Row],
+    x: str,
+    overlap: str = "self_bleu",
+    scores: Sequence[str] = ("meaning_kept", "bert_ibleu"),
+) -> Figure:
+    """Scores against change, which is 100 less the `overlap`, as the setting `x` moves."""
+    figure, axes = _panels(len(scores), 3.6)
+    overlaps, sideways = _points(rows, overlap)
+    change = [100 - value for value in overlaps]
+    for ax, key in zip(axes, scores, strict=True):
         values, reach = _points(rows, key)
         ax.errorbar(change, values, reach, sideways[::-1], fmt="o-", **_style())
         for row, *point in zip(rows, change, values, strict=True):
             ax.annotate(f"{row[x]:g}", point, xytext=(5, 5), textcoords="offset points")
-        ax.set(xlabel="change: 100 − self-BLEU", ylabel=PANELS[key])
+        ax.set(xlabel=f"change: 100 − {LABELS[overlap].partition(' (')[0]}", ylabel=LABELS[key])
     figure.suptitle(f"Labels: {x}; lines: 95% intervals", fontsize="medium")
     return figure

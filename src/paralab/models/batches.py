@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import torch
 
@@ -11,6 +11,7 @@ from paralab.models.loading import pad, padded_inputs
 from paralab.models.vocabulary import Vocabulary
 
 Pair = Sequence[str]  # source, target
+Item = TypeVar("Item")
 POOL = 50  # batches that are sorted by length together
 
 
@@ -34,8 +35,8 @@ def make_example(vocabulary: Vocabulary, pair: Pair, with_tags: bool, with_masks
 
 
 def plan_batches(
-    pairs: Sequence[Pair], lengths: Sequence[int], size: int, rng: Random
-) -> list[list[Pair]]:
+    pairs: Sequence[Item], lengths: Sequence[int], size: int, rng: Random
+) -> list[list[Item]]:
     """Shuffled batches of like length, since padding costs as much as text."""
     order = list(range(len(pairs)))
     rng.shuffle(order)

@@ -7,6 +7,7 @@ from paralab.models.dictionaries import active_dictionaries
 from paralab.models.generate_search import Request, generate_search
 from paralab.models.shared_search import shared_search
 from paralab.models.steppers import STEPPERS
+from paralab.models.vocabulary import Vocabulary
 from paralab.search import Hypothesis
 from paralab.settings import Decoding
 from paralab.tagging import Span
@@ -40,24 +41,28 @@ def run_requests(
         batch = order[first : first + settings.batch_size]
         results = search(backbone, [requests[i] for i in batch], settings.beams, wanted)
         for i, own in zip(batch, results, strict=True):
-            found[i] = _unseen(backbone, requests[i], own, settings) if settings.distinct else own
+            found[i] = (
+                _unseen(backbone.vocabulary, requests[i].source, own, settings.keep)
+                if settings.distinct
+                else [hypothesis for some in own for hypothesis in some]
+            )
     return [found[i] for i in range(len(requests))]
 
 
 def _unseen(
-    backbone: Backbone, request: Request, found: list[Hypothesis], settings: Decoding
+    vocabulary: Vocabulary, source: list[int], found: list[list[Hypothesis]], keep: int
 ) -> list[Hypothesis]:
     """Of each dictionary's hypotheses, the best `keep` that are no copy and no repeat."""
-    decode = backbone.vocabulary.decode
-    source = backbone.vocabulary.tokenizer.decode(request.source, skip_special_tokens=True)
-    seen, kept = {fingerprint(source)}, list[Hypothesis]()
-    for first in range(0, len(found), settings.beams):
-        room = len(kept) + settings.keep
-        for hypothesis in found[first : first + settings.beams]:
-            if len(kept) < room and (text := fingerprint(decode(hypothesis.tokens))) not in seen:
+    seen = {fingerprint(vocabulary.tokenizer.decode(source, skip_special_tokens=True))}
+    kept: list[Hypothesis] = []
+    for some in found:
+        room = len(kept) + keep
+        for hypothesis in some:
+            text = fingerprint(vocabulary.decode(hypothesis.tokens))
+            if len(kept) < room and text not in seen:
                 seen.add(text)
                 kept.append(hypothesis)
-    return kept or found[:1]
+    return kept or [hypothesis for some in found for hypothesis in some][:1]
 
 
 def decode(

@@ -1,10 +1,12 @@
 """The NER tagger: every named entity is a span (paper B, 2.1)."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import torch
 from transformers import AutoModelForTokenClassification
 
+from paralab.errors import InputError
 from paralab.models.loading import by_length, load, padded_inputs
 from paralab.models.precision import for_inference
 from paralab.tagging import Span
@@ -30,8 +32,12 @@ def entity_spans(text: str, tokens: Sequence[tuple[int, int]], labels: Sequence[
 
 
 class EntityTagger:
-    def __init__(self, name: str) -> None:
+    """Any token classifier with O, B and I labels: a finder of names, or the auto tagger."""
+
+    def __init__(self, name: str | Path) -> None:
         model, self.tokenizer = load(AutoModelForTokenClassification, name)
+        if "O" not in model.config.id2label.values():
+            raise InputError(f"the model {name} is no tagger: it has no label O for other words")
         self.model = for_inference(model)
 
     @torch.inference_mode()

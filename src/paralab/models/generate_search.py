@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import torch
 from transformers import LogitsProcessor, LogitsProcessorList
@@ -42,8 +43,8 @@ class LengthLimits(LogitsProcessor):
 @torch.inference_mode()
 def generate_search(
     backbone: Backbone, requests: Sequence[Request], beams: int, keep: int
-) -> list[list[Hypothesis]]:
-    """For each request, the best `keep` hypotheses of each of its dictionaries in turn."""
+) -> list[list[list[Hypothesis]]]:
+    """For each request and each of its dictionaries, the best `keep` hypotheses."""
     model, vocabulary = backbone.model, backbone.vocabulary
     inputs = [(request, blocks) for request in requests for blocks in request.dictionaries]
     given = len(vocabulary.prompt)
@@ -62,12 +63,7 @@ def generate_search(
         early_stopping=True,
         max_new_tokens=max(request.limit for request in requests) + 1,
     )
-    rows = iter(output[:, given:].tolist())
+    rows = output[:, given:].tolist()
     # Keeping `generate`'s scores would hold every step's distribution in memory.
-    return [
-        [
-            Hypothesis(0.0, tuple(row[: row.index(vocabulary.end)]))
-            for row in (next(rows) for _ in range(len(request.dictionaries) * keep))
-        ]
-        for request in requests
-    ]
+    found = (Hypothesis(0.0, tuple(row[: row.index(vocabulary.end)])) for row in rows)
+    return [[list(islice(found, keep)) for _ in request.dictionaries] for request in requests]

@@ -57,8 +57,8 @@ def _options(
 @torch.inference_mode()
 def shared_search(
     backbone: Backbone, requests: Sequence[Request], beams: int, keep: int
-) -> list[list[Hypothesis]]:
-    """For each request, the best `keep` hypotheses of each of its dictionaries in turn."""
+) -> list[list[list[Hypothesis]]]:
+    """For each request and each of its dictionaries, the best `keep` hypotheses."""
     model, vocabulary, device = backbone.model, backbone.vocabulary, backbone.model.device
     start, end = vocabulary.start, vocabulary.end
     searches = [
@@ -90,7 +90,7 @@ def shared_search(
                 if search.beams:
                     search.advance(answer)
         last_rows = {row: number for number, row in enumerate(rows)}
-    return [[found for search in own for found in search.results()] for own in searches]
+    return [[search.results() for search in own] for own in searches]
 
 
 def _distinct_prefixes(searches: list[list[BeamSearch]]) -> list[tuple[int, Prefix]]:

@@ -6,27 +6,21 @@ import sys
 from pathlib import Path
 
 from paralab.errors import InputError
-from paralab.experiments.plan import NEEDS, load_plan
-from paralab.study.code import STAGES, extract
-from paralab.study.params import EXPERIMENTS, load_study, project_root, read_yaml, study_names
+from paralab.study.code import extract
+from paralab.study.params import SUITES, load_study, project_root, read_yaml, study_names
 from paralab.study.pipelines import pipeline_text, sync
+from paralab.study.steps import inputs_text, steps_of, suite_text
 
 
 def _run(command: str, study: str | None, stage: str | None) -> None:
     root = project_root()
     os.chdir(root)
     names = [study] if study else study_names(root)
-    if not study and EXPERIMENTS in read_yaml(root / "params.yaml"):
-        names.append(EXPERIMENTS)
+    names += [] if study else [name for name in SUITES if name in read_yaml(root / "params.yaml")]
     for name in names:
-        stages = tuple(NEEDS) if name == EXPERIMENTS else STAGES
-        if stage and stage not in stages:
-            raise InputError(f"{name} has no stage {stage!r}, only {', '.join(stages)}")
-        if name == EXPERIMENTS:
-            load_plan(root)
-        elif command != "code":
+        if name not in SUITES and command != "code":
             load_study(name, root)
-        _run_one(command, name, str(stage), stages, root)
+        _run_one(command, name, stage or "", root)
     if command == "refresh":
         from paralab.study.tables import pages, refreshed
 
@@ -34,18 +28,18 @@ def _run(command: str, study: str | None, stage: str | None) -> None:
             page.write_text(refreshed(page, root), encoding="utf-8", newline="\n")
 
 
-def _run_one(command: str, name: str, stage: str, stages: tuple[str, ...], root: Path) -> None:
+def _run_one(command: str, name: str, stage: str, root: Path) -> None:
     # The imports wait until they are needed: these commands run on every `dvc repro`.
-    if name == EXPERIMENTS:
-        from paralab.experiments.pipeline import experiments_text, inputs_text
+    steps = steps_of(name, root)
+    if command in ("code", "run") and stage not in steps:
+        raise InputError(f"{name} has no stage {stage!r}, only {', '.join(steps)}")
     if command == "code":
-        text = inputs_text(stage, root) if name == EXPERIMENTS else extract(stage, root)
+        text = inputs_text(name, stage, root) if name in SUITES else extract(stage, root)
         path = root / ".code" / name / f"{stage}.txt"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8", newline="\n")
     elif command == "sync":
-        text = experiments_text(root) if name == EXPERIMENTS else pipeline_text(name, root)
-        sync(name, root, text)
+        sync(name, root, (suite_text if name in SUITES else pipeline_text)(name, root))
     elif command == "check":
         from paralab.study.preflight import check
 
@@ -53,11 +47,11 @@ def _run_one(command: str, name: str, stage: str, stages: tuple[str, ...], root:
     elif command == "run":
         from paralab.study.runner import run_notebook
 
-        run_notebook(stage, name, root)
+        run_notebook(stage, steps[stage], name, root)
     else:
         from paralab.study.runner import refresh_prose
 
-        for outdated in refresh_prose(name, stages, root):
+        for outdated in refresh_prose(name, steps, root):
             print(f"{name}: the code of {outdated} has changed; only a rerun can refresh it")
 
 

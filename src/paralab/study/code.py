@@ -23,8 +23,9 @@ STAGES = (
 
 
 def notebook_path(stage: str, root: Path) -> Path:
+    """Of a study's stage, or of another notebook by its place: "experiments/seeds"."""
     if stage not in STAGES:
-        return root / "notebooks" / "experiments" / f"{stage}.ipynb"
+        return root / "notebooks" / f"{stage}.ipynb"
     return root / "notebooks" / f"{STAGES.index(stage) + 1:02}_{stage}.ipynb"
 
 

@@ -1,18 +1,21 @@
 """Reading a study's settings from `params.yaml`."""
 
+import os
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from paralab.errors import InputError
-from paralab.settings import Study, explain
+from paralab.settings import Section, Study, explain
 from paralab.storage import FORMAT
 
-EXPERIMENTS = "experiments"  # the one section that is not a study
+EXPERIMENTS, SELECTIVE = "experiments", "selective"
+SUITES = (EXPERIMENTS, SELECTIVE)  # sections with stages and settings of their own
+Settings = TypeVar("Settings", bound=Section)
 
 
 def project_root() -> Path:
@@ -53,11 +56,32 @@ def load_study(name: str, root: Path) -> Study:
     return study
 
 
+def load_suite(name: str, kind: type[Settings], root: Path) -> Settings:
+    content = read_yaml(root / "params.yaml")
+    if not isinstance(content, dict) or name not in content:
+        raise InputError(f"params.yaml has no section {name!r}")
+    try:
+        return kind.model_validate(content[name])
+    except ValidationError as error:
+        raise InputError(f"params.yaml: {explain(error, name)}") from None
+
+
+def data_file(name: str, default_folder: str, manual: str) -> Path:
+    """A public file, from the folder that PARALAB_DATA names, or else from the default."""
+    folder = Path(os.environ.get("PARALAB_DATA") or default_folder).expanduser()
+    if not (folder / name).is_file():
+        raise InputError(
+            f"there is no {name} in {folder}: docs/{manual}.md says where it comes from. "
+            "Name another folder with DATA=<folder>"
+        )
+    return folder / name
+
+
 def _studies(root: Path) -> dict[str, Any]:
     content = read_yaml(root / "params.yaml")
     if not isinstance(content, dict) or content.pop("format", None) != FORMAT:
         raise InputError(f"params.yaml must hold `format: {FORMAT}` and a section for each study")
-    content.pop(EXPERIMENTS, None)
+    content = {name: section for name, section in content.items() if name not in SUITES}
     for name in content:  # A name becomes a folder and a word in a command.
         if not (isinstance(name, str) and re.fullmatch(r"[a-z][a-z0-9_]*", name)):
             raise InputError(f"params.yaml: the study name {name!r} may hold only a-z, 0-9 and _")

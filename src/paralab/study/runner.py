@@ -3,7 +3,7 @@
 import logging
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Mapping
 from pathlib import Path
 
 import nbformat
@@ -11,17 +11,18 @@ import papermill
 
 from paralab.errors import InputError
 from paralab.progress import TO_TERMINAL
-from paralab.study.code import STAGES, notebook_path
+from paralab.study.code import notebook_path
+from paralab.study.steps import Step
 
 
 def executed_path(stage: str, study: str, root: Path) -> Path:
     return root / "results" / study / "notebooks" / notebook_path(stage, root).name
 
 
-def run_notebook(stage: str, study: str, root: Path) -> None:
+def run_notebook(stage: str, step: Step, study: str, root: Path) -> None:
     notebook, executed = (
         path.relative_to(root)
-        for path in (notebook_path(stage, root), executed_path(stage, study, root))
+        for path in (notebook_path(step.notebook, root), executed_path(stage, study, root))
     )
     executed.parent.mkdir(parents=True, exist_ok=True)
     # This checkout's kernel and library come first: they are the code that DVC has hashed.
@@ -37,7 +38,7 @@ def run_notebook(stage: str, study: str, root: Path) -> None:
         papermill.execute_notebook(
             str(notebook),
             str(executed),
-            ({"study": study} if stage in STAGES else {}) | {"scratch": False},
+            {**step.arguments, "scratch": False},
             kernel_name="paralab",
             progress_bar=False,
             stdout_file=sys.stdout,
@@ -52,17 +53,17 @@ def run_notebook(stage: str, study: str, root: Path) -> None:
     _tidy(executed)
 
 
-def refresh_prose(study: str, stages: Iterable[str], root: Path) -> list[str]:
+def refresh_prose(study: str, steps: Mapping[str, Step], root: Path) -> list[str]:
     """Copy the notebooks' prose into their executed copies. Returns stages whose code differs."""
     outdated = []
-    for stage in stages:
+    for stage, step in steps.items():
         path = executed_path(stage, study, root)
         if not path.is_file():
             continue
         executed = nbformat.read(path, as_version=4)
         ran = {cell.id: cell for cell in executed.cells if cell.cell_type == "code"}
         injected = [c for c in ran.values() if "injected-parameters" in c.metadata.get("tags", ())]
-        cells = nbformat.read(notebook_path(stage, root), as_version=4).cells
+        cells = nbformat.read(notebook_path(step.notebook, root), as_version=4).cells
         code = [cell for cell in cells if cell.cell_type == "code"]
         if any(cell.id not in ran or ran[cell.id].source != cell.source for cell in code):
             outdated.append(stage)

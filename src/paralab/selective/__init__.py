@@ -1,0 +1,1 @@
+"""Paper B's experiments: the study `selective`."""
