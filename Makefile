@@ -11,7 +11,7 @@ READY := $(VENV)/.installed
 PIPELINE := $(if $(filter starter,$(STUDY)),dvc.yaml,studies/$(STUDY)/dvc.yaml)
 export PATH := $(BIN):$(PATH)
 
-.PHONY: repro experiment test lint lab refresh bench setup
+.PHONY: repro experiment test lint lab refresh labs handout marks models bench setup
 
 # With NAME, only that stage and what it needs.
 repro: $(READY)
@@ -37,6 +37,21 @@ lab: $(READY)
 # Brings the executed notebooks' prose and the tables in the docs up to date, and runs nothing.
 refresh: $(READY)
 	"$(BIN)/python" -m paralab.study refresh
+
+# The students' copies of the labs, from the solutions.
+labs: $(READY)
+	"$(BIN)/python" -m paralab.lab copies
+
+# The last commit, without the solutions, and without the tests, which hold answers too.
+handout:
+	git archive --prefix=paralab/ --output=handout.zip HEAD -- . ':!notebooks/labs/solutions' ':!tests'
+
+# Runs the students' code.
+marks: $(READY)
+	"$(BIN)/python" -m paralab.lab mark "$(or $(FROM),$(error name the submissions: make marks FROM=<folder>))"
+
+models: $(READY)
+	"$(BIN)/python" -m paralab.lab fetch
 
 # The allocator is set up as it is for the stages, for every contender alike.
 bench: $(READY)

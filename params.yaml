@@ -676,3 +676,21 @@ selective:
       dictionaries: 5
       beams: 4
       keep: 2
+
+# What the labs and the explorer load, and a study that trains nothing: docs/teaching.md.
+lab:
+  seed: 0
+  model: null
+  sources: 30
+  decode:
+    p: 0.5
+    dictionaries: 5
+    beams: 4
+    keep: 2
+    distinct: false
+    block_cases: true
+    block_inflections: false
+    block_closed_class: false
+  rank: bert-ibleu
+  scorers:
+    bertscore: null

@@ -71,6 +71,13 @@ def tiny_selective(models):
     }
 
 
+def tiny_lab(models):
+    scorers, decode = tiny_study(models)["scorers"], {"p": 0.5, "dictionaries": 2}
+    return dict(
+        seed=0, model=models["t5"], sources=6, decode=decode, rank="bert-ibleu", scorers=scorers
+    )
+
+
 def execute(name, views=True, **parameters):
     """Run a notebook's cells in this process, and return its variables."""
     variables = {}

@@ -38,13 +38,13 @@ def load(folder, knows_tags=False):
 def test_whatever_the_search_finishes_holds_every_span(tiny, name, spans, knows_tags, lead):
     backbone = load(tiny[name], knows_tags)
     tagged = lead + " and ".join(f"<tag>{span}</tag>" for span in spans) + ", please."
-    request, originals = protected._constrain(
+    request, originals = protected.constrain(
         backbone, mask(backbone.vocabulary, *parse(tagged)), Decoding(), 0
     )
     found = [one for some in shared_search(backbone, [request], 4, 4)[0] for one in some]
     assert found
     for hypothesis in found:
-        text = protected._assemble(backbone.vocabulary, hypothesis, originals)
+        text = protected.assemble(backbone.vocabulary, hypothesis, originals)
         assert all(text.count(span) >= spans.count(span) for span in spans), text
         assert "<unk>" not in text and "<tag>" not in text
 

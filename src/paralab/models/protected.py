@@ -27,17 +27,17 @@ def decode_protected(
     backbone: Backbone, sources: Sequence[Masked], settings: Decoding, seed: int
 ) -> list[list[str]]:
     """Each source's distinct candidates, all of which hold all of its spans."""
-    prepared = [_constrain(backbone, source, settings, seed) for source in sources]
+    prepared = [constrain(backbone, source, settings, seed) for source in sources]
     found = run_requests(backbone, [request for request, _ in prepared], settings)
     candidates = []
     for source, (request, originals), hypotheses in zip(sources, prepared, found, strict=True):
         whole = (one for one in hypotheses if len(one.tokens) < request.limit)
-        texts = dict.fromkeys(_assemble(backbone.vocabulary, one, originals) for one in whole)
+        texts = dict.fromkeys(assemble(backbone.vocabulary, one, originals) for one in whole)
         candidates.append([source.head + t + source.tail for t in texts if _is_sound(source, t)])
     return candidates
 
 
-def _constrain(
+def constrain(
     backbone: Backbone, source: Masked, settings: Decoding, seed: int
 ) -> tuple[Request, list[str]]:
     """The request with its span rules, and the text that each rule's span stands for."""
@@ -77,7 +77,7 @@ def _is_telling(vocabulary: Vocabulary, token: int) -> bool:
     return any(map(str.isalnum, text)) and not is_closed_class(text)
 
 
-def _assemble(vocabulary: Vocabulary, hypothesis: Hypothesis, originals: Sequence[str]) -> str:
+def assemble(vocabulary: Vocabulary, hypothesis: Hypothesis, originals: Sequence[str]) -> str:
     """Decode the hypothesis, with the user's characters wherever it wrote a span."""
 
     def between(first: int, last: int) -> str:

@@ -13,8 +13,8 @@ from paralab.errors import InputError
 from paralab.settings import Section, Study, explain
 from paralab.storage import FORMAT
 
-EXPERIMENTS, SELECTIVE = "experiments", "selective"
-SUITES = (EXPERIMENTS, SELECTIVE)  # sections with stages and settings of their own
+EXPERIMENTS, SELECTIVE, LAB = "experiments", "selective", "lab"
+SUITES = (EXPERIMENTS, SELECTIVE, LAB)  # sections with stages and settings of their own
 Settings = TypeVar("Settings", bound=Section)
 
 

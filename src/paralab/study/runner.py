@@ -19,15 +19,19 @@ def executed_path(stage: str, study: str, root: Path) -> Path:
     return root / "results" / study / "notebooks" / notebook_path(stage, root).name
 
 
+def use_checkout(root: Path) -> None:
+    """Make the kernels that start from now on use this checkout's kernel and library."""
+    for variable, first in (("JUPYTER_PATH", root / ".jupyter"), ("PYTHONPATH", root / "src")):
+        os.environ[variable] = os.pathsep.join(filter(None, [str(first), os.environ.get(variable)]))
+
+
 def run_notebook(stage: str, step: Step, study: str, root: Path) -> None:
     notebook, executed = (
         path.relative_to(root)
         for path in (notebook_path(step.notebook, root), executed_path(stage, study, root))
     )
     executed.parent.mkdir(parents=True, exist_ok=True)
-    # This checkout's kernel and library come first: they are the code that DVC has hashed.
-    for variable, first in (("JUPYTER_PATH", root / ".jupyter"), ("PYTHONPATH", root / "src")):
-        os.environ[variable] = os.pathsep.join(filter(None, [str(first), os.environ.get(variable)]))
+    use_checkout(root)  # its library is the code that DVC has hashed
     os.environ[TO_TERMINAL] = "1"
     os.environ.setdefault("PYTHONWARNINGS", "ignore:IProgress not found")  # our bars are text
     # glibc would hand each step's large tensors back to the system, and fault them in again.

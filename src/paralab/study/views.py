@@ -21,22 +21,26 @@ def code_of(thing: Any) -> Markdown:
     return Markdown(f"```python\n{inspect.getsource(thing)}```")
 
 
+def grid(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
+    """A table's markup, from a header of text and cells of markup."""
+    lines = [("th", map(html.escape, header)), *(("td", row) for row in rows)]
+    cells = (
+        "".join(f'<{tag} style="text-align:left">{cell}</{tag}>' for cell in line)
+        for tag, line in lines
+    )
+    return f"<table>{''.join(f'<tr>{line}</tr>' for line in cells)}</table>"
+
+
 def table(rows: Iterable[Mapping[str, object]], against: str | None = None) -> HTML:
     """Rows in full. With `against`, words that differ from that column are marked."""
-    rows, lines = list(rows), []
-    for row in rows:
-        shown = (
-            f"{value:.3g}" if isinstance(value, float) else str(value) for value in row.values()
-        )
-        cells = (
-            to_html(str(row[against]) if against and isinstance(value, str) else text, text)
-            for value, text in zip(row.values(), shown, strict=True)
-        )
-        lines.append("".join(f'<td style="text-align:left">{cell}</td>' for cell in cells))
-    header = "".join(
-        f'<th style="text-align:left">{html.escape(n)}</th>' for n in (rows[0] if rows else ())
-    )
-    return HTML(f"<table>{''.join(f'<tr>{line}</tr>' for line in [header, *lines])}</table>")
+
+    def markup(row: Mapping[str, object], value: object) -> str:
+        text = f"{value:.3g}" if isinstance(value, float) else str(value)
+        return to_html(str(row[against]) if against and isinstance(value, str) else text, text)
+
+    rows = list(rows)
+    cells = ([markup(row, value) for value in row.values()] for row in rows)
+    return HTML(grid(rows[0] if rows else (), cells))
 
 
 def result(rows: Iterable[Mapping[str, object]]) -> HTML:

@@ -1,0 +1,130 @@
+"""One sentence's decoding, taken apart: its dictionaries, every step, and every candidate."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import torch
+
+from paralab import tagging
+from paralab.blocking import blocked_next
+from paralab.errors import InputError
+from paralab.models.backbone import Backbone
+from paralab.models.dictionaries import Dictionary
+from paralab.models.generate_search import Request
+from paralab.models.protected import assemble, constrain
+from paralab.models.ranking import Candidate, Ranker
+from paralab.models.shared_search import shared_search
+from paralab.models.stand_ins import mask
+from paralab.paraphraser import MAX_TOKENS
+from paralab.search import Hypothesis
+from paralab.settings import Decoding
+
+START, END = "<start>", "<end>"
+SHOWN = 4  # of a step's likeliest tokens
+
+
+class Option(NamedTuple):
+    text: str
+    probability: float
+    blocked: bool
+    chosen: bool
+
+
+class Step(NamedTuple):
+    before: str
+    options: list[Option]  # the likeliest first; the chosen one is always among them
+    in_span: bool
+
+
+class Draw(NamedTuple):
+    """An active dictionary, and the best beam that it led to."""
+
+    entries: list[bool]  # whether each source token is blocked after the one before it
+    text: str
+    steps: list[Step]
+
+
+@dataclass(frozen=True)
+class Inspection:
+    source: str
+    tokens: list[str]
+    protected: list[bool]
+    full: list[bool]  # whether the full dictionary has an entry that ends in each token
+    draws: list[Draw]
+    candidates: list[Candidate]  # best first, with every part of their scores measured
+
+
+def inspect(
+    backbone: Backbone, ranker: Ranker, tagged: str, settings: Decoding, seed: int = 0
+) -> Inspection:
+    """Decode a sentence as the paraphraser does, with its `<tag>` spans enforced."""
+    source, spans = tagging.parse(tagged.strip())
+    vocabulary = backbone.vocabulary
+    masked = mask(vocabulary, source, spans)
+    if not masked.free_words():
+        raise InputError(
+            "there is nothing to paraphrase: leave at least one word outside the spans"
+        )
+    encoded = vocabulary.encode(masked.text, masked.spans, backbone.knows_tags)
+    if len(encoded.ids) > MAX_TOKENS:
+        raise InputError(f"its {len(encoded.ids)} tokens are over the limit of {MAX_TOKENS}")
+
+    def entries(dictionary: Dictionary) -> list[bool]:
+        pairs = zip([vocabulary.start, *encoded.ids], encoded.ids, strict=False)
+        return [token in dictionary.get(before, ()) for before, token in pairs]
+
+    request, originals = constrain(backbone, masked, settings, seed)
+    everything, _ = constrain(backbone, masked, settings.model_copy(update={"p": 1.0}), seed)
+    [found] = shared_search(backbone, [request], settings.beams, settings.keep)
+    texts = [
+        [masked.head + assemble(vocabulary, h, originals) + masked.tail for h in own]
+        for own in found
+    ]
+    draws = [
+        Draw(entries(blocks), own[0], _steps(backbone, request, blocks, best[0]))
+        if best
+        else Draw(entries(blocks), "", [])
+        for blocks, best, own in zip(request.dictionaries, found, texts, strict=True)
+    ]
+    pool = [text for own in texts for text in own]
+    return Inspection(
+        source=source,
+        tokens=[_spelling(backbone, token) for token in encoded.ids],
+        protected=encoded.in_span,
+        full=entries(everything.dictionaries[0]),
+        draws=draws,
+        candidates=ranker([source], [pool], len(pool))[0],
+    )
+
+
+@torch.inference_mode()
+def _steps(
+    backbone: Backbone, request: Request, blocks: Dictionary, hypothesis: Hypothesis
+) -> list[Step]:
+    """What the model predicted before each of the hypothesis's tokens, by running it again."""
+    vocabulary, device = backbone.vocabulary, backbone.model.device
+    logits = backbone.model(
+        input_ids=torch.tensor([request.source], device=device),
+        decoder_input_ids=torch.tensor([[*vocabulary.prompt, *hypothesis.tokens]], device=device),
+    ).logits[0, len(vocabulary.prompt) - 1 :]
+    probabilities = logits.float().softmax(-1)
+    probabilities[:, vocabulary.banned(backbone.knows_tags)] = 0
+    written, steps = [vocabulary.start, *hypothesis.tokens, vocabulary.end], []
+    for i, row in enumerate(probabilities):
+        chosen = written[i + 1]
+        in_span = any(first <= i < last for _, first, last in hypothesis.placed)
+        blocked = () if in_span else blocked_next(blocks, written[: i + 1])
+        options = [
+            Option(_spelling(backbone, token), float(row[token]), token in blocked, token == chosen)
+            for token in dict.fromkeys([*row.topk(SHOWN).indices.tolist(), chosen])
+        ]
+        steps.append(Step(_spelling(backbone, written[i]) if i else START, options, in_span))
+    return steps
+
+
+def _spelling(backbone: Backbone, token: int) -> str:
+    vocabulary = backbone.vocabulary
+    special = dict(zip(vocabulary.tags or (), (tagging.OPEN, tagging.CLOSE), strict=False))
+    if token in (names := special | {vocabulary.end: END}):
+        return names[token]
+    return vocabulary.decode([token]).strip() or "␣"

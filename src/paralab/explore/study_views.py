@@ -1,0 +1,103 @@
+"""A finished study, drawn: its systems side by side, their extremes, and meaning against change."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import pandas as pd
+import seaborn as sns
+from IPython.display import HTML
+from matplotlib.figure import Figure
+
+from paralab.errors import InputError
+from paralab.highlight import to_html
+from paralab.storage import read_record, read_rows
+from paralab.study import views
+from paralab.study.figures import CONTROLS, PANELS
+
+Intervals = Mapping[str, Mapping[str, Sequence[float]]]
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """What each system wrote, and `report.per_sentence`'s scores of it."""
+
+    sources: Sequence[str]
+    texts: Mapping[str, Sequence[str]]
+    scores: pd.DataFrame
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        if not (file := folder / "work" / "evaluate" / "outputs.jsonl").is_file():
+            raise InputError(
+                f"the sentences of {folder.name} are not in this clone: "
+                f"run `make repro STUDY={folder.name}` to see them"
+            )
+        read_record(folder / "run.json")
+        rows = read_rows(file)
+        texts = {name: [row[name] for row in rows] for name in rows[0]}
+        return cls(texts.pop("source"), texts, pd.read_csv(folder / "sentences.csv"))
+
+
+def finished_studies(root: Path) -> dict[str, Path]:
+    return {file.parent.name: file.parent for file in sorted(root.glob("results/*/intervals.json"))}
+
+
+def load_scores(folder: Path) -> tuple[dict[str, dict[str, float]], Intervals]:
+    read_record(folder / "run.json")
+    totals, intervals = (
+        json.loads((folder / f"{name}.json").read_bytes()) for name in ("metrics", "intervals")
+    )
+    return totals, intervals
+
+
+def side_by_side(outputs: Outputs, row: int) -> HTML:
+    """Every system on one source."""
+    own = outputs.scores[outputs.scores["row"] == row]
+    source = to_html(outputs.sources[row], outputs.sources[row])
+    return HTML(f"<p>{source}</p>{_table(outputs, own, 'system')}")
+
+
+def extremes(outputs: Outputs, system: str, count: int = 3) -> HTML:
+    """A system's best and worst outputs, by BERT-iBLEU."""
+    own = outputs.scores[outputs.scores["system"] == system]
+    own = own.sort_values("bert_ibleu", ascending=False, kind="stable")
+    parts = (("Best", own.head(count)), ("Worst", own.tail(count)))
+    return HTML("".join(f"<p>{name}</p>{_table(outputs, some, 'source')}" for name, some in parts))
+
+
+def _table(outputs: Outputs, scores: pd.DataFrame, first: str) -> str:
+    rows = []
+    for own in scores.to_dict("records"):
+        source, text = outputs.sources[own["row"]], outputs.texts[own["system"]][own["row"]]
+        label = source if first == "source" else own["system"]
+        verdict = {100: "kept", 0: "changed"}.get(own.get("meaning_kept", -1), "not judged")
+        figures = [f"{own[metric]:.1f}" for metric in ("bert_ibleu", "self_bleu")]
+        rows.append([to_html(label, label), to_html(source, text), *figures, verdict])
+    return views.grid([first, "output", "BERT-iBLEU", "self-BLEU", "meaning, by the judge"], rows)
+
+
+def meaning_against_change(
+    totals: Mapping[str, Mapping[str, float]], intervals: Intervals
+) -> Figure:
+    """Each system as a point. Where there is no judge, BERT-iBLEU stands in for its verdicts."""
+    y = "meaning_kept" if "meaning_kept" in next(iter(totals.values())) else "bert_ibleu"
+    with sns.axes_style("whitegrid"):
+        figure = Figure(figsize=(8, 4.6), layout="constrained")
+        ax = figure.subplots()
+    colours = iter(sns.color_palette("colorblind", len(totals)))
+    for number, (name, own) in enumerate(totals.items()):
+        change, (left, right) = 100 - own["self_bleu"], intervals[name]["self_bleu"][::-1]
+        colour = "0.55" if name in CONTROLS else next(colours)
+        ax.hlines(own[y], 100 - left, 100 - right, color=colour, linewidth=1)
+        ax.vlines(change, intervals[name][y][0], intervals[name][y][1], color=colour, linewidth=1)
+        marker = "X*hpos^vDP"[number % 10]
+        ax.plot(change, own[y], marker, color=colour, markersize=8, label=name)
+    ax.set(xlabel="change: 100 − self-BLEU", ylabel=PANELS[y])
+    ax.set_title(
+        "Better is up and to the right; grey: no model; lines: 95% intervals", size="medium"
+    )
+    figure.legend(loc="outside right center")
+    return figure
