@@ -694,3 +694,45 @@ lab:
   rank: bert-ibleu
   scorers:
     bertscore: null
+
+# A paraphraser for everyday text, as a small adapter; docs/release.md explains every key.
+release:
+  seed: 0
+  data: data
+  sources:
+    dev: 30
+    test: 100
+  pairs:
+    qqp: 2000
+    parabank: 1000
+    starter: 400
+    max_words: 40
+    max_self_bleu: 0.6
+    entailment: 0.9
+    human_score: 85
+    span_share: 0.25
+  backbones:
+    pairs: 1600
+    recipes:
+      - {backbone: google/flan-t5-small, lora_rank: 8, lr: 0.002, batch_size: 16}
+      - {backbone: facebook/bart-base, lora_rank: 16, lr: 0.0005, batch_size: 16, mixed_precision: true}
+      - {backbone: google/flan-t5-base, lora_rank: 8, lr: 0.001, batch_size: 16}
+  train:
+    backbone: google/flan-t5-base
+    lora_rank: 8
+    epochs: 2
+    batch_size: 16
+    lr: 0.001
+    smoothing: 0.0
+    diversity: 0.3
+    mixed_precision: false
+  rivals:
+    untrained: facebook/bart-base
+    prompted: google/flan-t5-base
+    prompt: "Paraphrase this sentence: "
+  judge: facebook/bart-large-mnli
+  scorers:
+    bertscore: null
+  launch:
+    processes: 1
+    options: []

@@ -71,6 +71,20 @@ def tiny_selective(models):
     }
 
 
+def tiny_release(models):
+    study, recipe = tiny_study(models), TRAINING | {"backbone": models["bart"], "lora_rank": 2}
+    pairs = dict(max_words=40, max_self_bleu=1.0, entailment=0.0, human_score=50, span_share=0.5)
+    return {
+        **{key: study[key] for key in ("seed", "scorers", "launch")},
+        "judge": models["judge"],
+        "sources": {"dev": 2, "test": 2},
+        "pairs": pairs | dict(qqp=6, parabank=5, starter=4),
+        "backbones": {"pairs": 8, "recipes": [recipe, recipe | {"backbone": models["t5"]}]},
+        "train": recipe | {"batch_size": 256},
+        "rivals": {"untrained": models["bart"], "prompted": models["t5"], "prompt": "Say: "},
+    }
+
+
 def tiny_lab(models):
     scorers, decode = tiny_study(models)["scorers"], {"p": 0.5, "dictionaries": 2}
     return dict(

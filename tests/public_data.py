@@ -82,7 +82,11 @@ def write_selective(data):
     for name, document in documents.items():
         write_lines(data / name, [json.dumps(document)])
     write_table(data / "parabank_eval/ref.tsv", ["ref_id", "ref_sent"], rows[::4])
-    write_table(data / "parabank_eval/candidates.tsv", ["ref_id", "candidate"], rows)
+    write_table(
+        data / "parabank_eval/candidates.tsv",
+        ["ref_id", "candidate", "human_score", "gm"],
+        ((*row, 90, 2) for row in rows),
+    )
     pairs = [(*cluster[:2], 1) for cluster in starter_clusters()]
     for split, own in {"train": pairs[:60], "dev": pairs[60:64], "test": pairs[64:72]}.items():
         write_table(data / f"qqp/{split}.csv", ["question1", "question2", "is_duplicate"], own)

@@ -57,7 +57,11 @@ def test_the_executed_notebooks_hold_no_warning_or_error():
 
 @pytest.mark.parametrize(
     ("section", "heading"),
-    [("experiments", "Experiments"), ("selective", "Selective paraphrasing")],
+    [
+        ("experiments", "Experiments"),
+        ("selective", "Selective paraphrasing"),
+        ("release", "The adapter"),
+    ],
 )
 def test_the_results_page_shows_each_stage_or_says_that_it_was_not_run(section, heading):
     text = (ROOT / "docs/results.md").read_text().split(f"\n## {heading}\n")[1].split("\n## ")[0]

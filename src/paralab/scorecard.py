@@ -75,6 +75,11 @@ class Scorecard:
                     f"{name}_unflagged", [(0, 0) if flag else (v, 1) for v, flag in values]
                 )
 
+    def part(self, rows: slice) -> Self:
+        """The scores of some of the sentences."""
+        columns = {name: (own[rows], total) for name, (own, total) in self.columns.items()}
+        return type(self)(len(range(self.n)[rows]), columns)
+
     def totals(self) -> dict[str, float]:
         found = {name: round(total(rows), 2) for name, (rows, total) in self.columns.items()}
         judged = self.columns.get("meaning_kept")

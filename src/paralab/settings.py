@@ -142,6 +142,10 @@ class Scorers(Section):
     entailment: Name = "cross-encoder/nli-deberta-v3-small"
     fluency: Name = "distilbert/distilgpt2"
 
+    def refuse(self, judge: str) -> None:
+        if judge == self.entailment:
+            raise ValueError("scorers.entailment must differ from the judge, which never ranks")
+
 
 class Launch(Section):
     processes: Count = 1
@@ -159,10 +163,7 @@ class Basics(Section):
 
     @model_validator(mode="after")
     def _judge_never_ranks(self) -> Self:
-        if self.evaluate.judge == self.scorers.entailment:
-            raise ValueError(
-                "scorers.entailment must differ from evaluate.judge, which never ranks"
-            )
+        self.scorers.refuse(self.evaluate.judge)
         return self
 
 

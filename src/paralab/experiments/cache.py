@@ -16,15 +16,15 @@ from paralab.storage import checksum, digest, read_record, write_record
 from paralab.study.code import reached
 from paralab.study.stage import LIBRARIES, folder_checksums
 
-_MODULES = ("training", "decoding", "ranking", "entities")
+_MODULES = ("models.training", "models.decoding", "models.ranking", "models.entities")
 _JOBS = ("train_job.py", "label_job.py")
 
 
 @cache
 def code_of(*modules: str) -> str:
-    """A digest of these modules of `paralab.models`, of what they import, and of the jobs."""
+    """A digest of these modules of the package, of what they import, and of the jobs."""
     package = Path(__file__).parents[1]
-    files = reached((f"paralab.models.{name}" for name in modules), package.parent)
+    files = reached((f"paralab.{name}" for name in modules), package.parent)
     files |= {package / "study" / job for job in _JOBS}
     files.discard(package / "settings.py")  # the settings' values are among the inputs
     # A syntax tree has no comments and no layout, so those can change at no cost.

@@ -99,7 +99,7 @@ class Exam:
         """The candidates of the paraphraser's own search, each of which holds all its spans."""
         backbone, seed = Backbone.load(model, self.params.lang), self.params.seed
         for_inference(backbone.model)
-        search = identity(model), code_of("protected"), settings.model_dump(), seed
+        search = identity(model), code_of("models.protected"), settings.model_dump(), seed
 
         def write(some: slice) -> list[list[str]]:
             pairs = zip(self.sources[some], spans[some], strict=True)

@@ -32,9 +32,9 @@ class Judged:
         return (sum(signs) + len(signs)) / 2, len(signs)
 
 
-def human_sets(data: Path) -> dict[str, list[Row]]:
-    """The rows of each set, less any with a copy: both rankers give one 0, whatever its meaning."""
-    folder, ratings = data / "parabank_eval", defaultdict(list)
+def parabank_ratings(folder: Path) -> list[Row]:
+    """Each candidate with its source, and its mean ratings for meaning and for grammar."""
+    ratings = defaultdict(list)
     sources = {
         row["ref_id"]: row["ref_sent"]
         for row in read_columns(folder / "ref.tsv", ["ref_sent", "ref_id"])
@@ -46,6 +46,19 @@ def human_sets(data: Path) -> dict[str, list[Row]]:
             raise InputError(f"{folder / 'ref.tsv'} has no ref_id {row['ref_id']!r}")
         if None not in row.values():  # some ratings are blank
             ratings[sources[row["ref_id"]], row["candidate"]].append(row)
+    return [
+        {
+            "source": source,
+            "candidate": candidate,
+            "score": fmean(row["human_score"] for row in rows),
+            "grammar": fmean(row["gm"] for row in rows),
+        }
+        for (source, candidate), rows in ratings.items()
+    ]
+
+
+def human_sets(data: Path) -> dict[str, list[Row]]:
+    """The rows of each set, less any with a copy: both rankers give one 0, whatever its meaning."""
     sets = {
         "head_to_head": read_columns(
             data / "human/head_to_head.csv",
@@ -55,15 +68,7 @@ def human_sets(data: Path) -> dict[str, list[Row]]:
         "twitter": read_columns(
             data / "human/twitter_para.csv", ["source", "candidate"], ["score"]
         ),
-        "parabank": [
-            {
-                "source": source,
-                "candidate": candidate,
-                "score": fmean(row["human_score"] for row in rows),
-                "grammar": fmean(row["gm"] for row in rows),
-            }
-            for (source, candidate), rows in ratings.items()
-        ],
+        "parabank": parabank_ratings(data / "parabank_eval"),
     }
     return {
         name: [

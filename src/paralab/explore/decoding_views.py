@@ -95,7 +95,9 @@ def _text(text: str) -> str:
 
 
 def _option(option: Option) -> str:
-    share = f"{option.probability:.0%}" if option.probability >= 0.005 else "&lt;1%"
+    share = (
+        f"{round(100 * option.probability, 2):.3g}%" if option.probability >= 1e-4 else "&lt;0.01%"
+    )
     text = f"{_text(option.text)} <small>{share}</small>"
     return f"<del>{text}</del>" if option.blocked else f"<b>{text}</b>" if option.chosen else text
 

@@ -57,7 +57,7 @@ class Inspection:
 def inspect(
     backbone: Backbone, ranker: Ranker, tagged: str, settings: Decoding, seed: int = 0
 ) -> Inspection:
-    """Decode a sentence as the paraphraser does, with its `<tag>` spans enforced."""
+    """Decode a sentence with the paraphraser's search, protecting just its `<tag>` spans."""
     source, spans = tagging.parse(tagged.strip())
     vocabulary = backbone.vocabulary
     masked = mask(vocabulary, source, spans)

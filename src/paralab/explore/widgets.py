@@ -116,7 +116,7 @@ class StudyExplorer(widgets.VBox):
         pages = [
             widgets.VBox(own) for own in zip((self.row, self.system), self.panes, strict=False)
         ]
-        titles = ["Side by side", "Best and worst", "Meaning against change"]
+        titles = ["Side by side", "Best and worst", "Plot"]
         super().__init__([self.study, widgets.Tab([*pages, self.panes[2]], titles=titles)])
         self._change_study()
         self.study.observe(self._change_study, "value")

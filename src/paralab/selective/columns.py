@@ -110,7 +110,7 @@ class Columns:
         texts = clusters.unpaired + sentences_of(clusters.dev + clusters.test)
         characters = "".join(sorted(set("".join(texts))))
         return self.cache.model(
-            (code_of("characters"), identity(start), characters, seed),
+            (code_of("models.characters"), identity(start), characters, seed),
             lambda folder: add_characters(start, characters, seed, folder),
         )
 
@@ -143,6 +143,6 @@ class Columns:
         settings, seed, examples = self.plan.auto_tagger, self.plan.seed, self.oracle_examples
         options = settings.model_dump(include={"epochs", "batch_size", "lr"})
         return self.cache.model(
-            (code_of("auto_tagger"), identity(settings.model), examples, options, seed),
+            (code_of("models.auto_tagger"), identity(settings.model), examples, options, seed),
             lambda folder: train_tagger(settings.model, examples, folder, seed, **options),
         )

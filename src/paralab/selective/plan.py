@@ -96,11 +96,12 @@ class Plan(Section):
     together: Together
 
     @model_validator(mode="after")
-    def _sweep_is_sound(self) -> Self:
+    def _sections_agree(self) -> Self:
         if 0 not in self.diversity.w:
             raise ValueError("diversity.w must hold 0, with which the others are compared")
         if max(self.diversity.w) + self.finetune.smoothing > 1:
             raise ValueError("diversity.w must be at most 1 − finetune.smoothing")
+        self.scorers.refuse(self.evaluate.judge)
         if not self.evaluate.judged:
             raise ValueError("evaluate.judged must be above 0: the verdicts rest on meaning_kept")
         return self

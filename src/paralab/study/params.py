@@ -13,8 +13,8 @@ from paralab.errors import InputError
 from paralab.settings import Section, Study, explain
 from paralab.storage import FORMAT
 
-EXPERIMENTS, SELECTIVE, LAB = "experiments", "selective", "lab"
-SUITES = (EXPERIMENTS, SELECTIVE, LAB)  # sections with stages and settings of their own
+# The sections that have stages and settings of their own.
+SUITES = EXPERIMENTS, SELECTIVE, RELEASE, LAB = "experiments", "selective", "release", "lab"
 Settings = TypeVar("Settings", bound=Section)
 
 

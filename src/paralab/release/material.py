@@ -1,0 +1,94 @@
+"""What the released model may learn from, and the sentences that it is tried on."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from paralab.corpora.sources import load_corpus
+from paralab.corpora.splits import Cluster, sentences_of, split
+from paralab.errors import InputError
+from paralab.experiments.chain import Pair
+from paralab.experiments.judgments import parabank_ratings
+from paralab.release.plan import Plan
+from paralab.seeding import generator
+from paralab.selective.corpora import files_of, read_corpus, split_clusters
+from paralab.selective.plan import load_plan as load_selective
+from paralab.study.params import load_study
+from paralab.words import chunks, fingerprint
+
+WRITTEN = Path(__file__).with_name("pairs.txt")
+
+
+@dataclass(frozen=True)
+class Material:
+    """`dev` and `test` have three parts each. Captions are neither trained nor tuned on."""
+
+    dev: dict[str, list[str]]
+    test: dict[str, list[str]]
+    pairs: dict[str, list[Pair]]  # by corpus, shuffled, and not yet checked for meaning
+
+
+def written_pairs() -> list[Pair]:
+    """Model-written: questions, requests and statements, each with a close paraphrase."""
+    lines = WRITTEN.read_text(encoding="utf-8").splitlines()
+    return [(source, target) for source, target in (line.split(" | ") for line in lines)]
+
+
+def gather(plan: Plan, root: Path) -> Material:
+    """No sentence that this study or another holds out is in any of the pairs."""
+    dev, test, rng = plan.sources.dev, plan.sources.test, generator(0, "release")
+
+    def take(name: str, sentences: Iterable[str], count: int) -> list[str]:
+        found = [text for text in sentences if len(chunks(text)) <= plan.pairs.max_words]
+        if len(found) < count:
+            raise InputError(
+                f"release.sources: {count} are needed of {name}, which has {len(found)}"
+            )
+        return found[:count]
+
+    qqp, written = read_corpus("qqp", plan.data), written_pairs()
+    questions = split_clusters(qqp, 2 * dev, 2 * test)
+    captions = split_clusters(read_corpus("mscoco", plan.data), 2, 2 * test).test
+    prepare = load_study("starter", root).prepare
+    starter = load_corpus(prepare)
+    examined = split(starter, prepare, 0)
+    rng.shuffle(written)
+    tried = written[:dev]
+
+    # ParaBank's held-out clusters are those of the study `selective`, and as many more as it takes.
+    parabank = read_corpus("parabank", plan.data)
+    parts = split_clusters(parabank, load_selective(root).parabank.dev, len(parabank.train))
+    taken = set(map(fingerprint, sentences_of(parts.dev + parts.test)))
+    clusters = rng.sample(parabank.train, len(parabank.train))  # the file goes by length
+    clusters.sort(key=lambda cluster: fingerprint(cluster[0]) not in taken)
+    statements = take("ParaBank", (own[0] for own in clusters if own[0].endswith(".")), test + dev)
+
+    held_out: list[Cluster] = [*qqp.dev, *qqp.test, *questions.dev, *questions.test]
+    held_out += [*examined.dev, *examined.test, *parts.dev, *parts.test, *tried]
+    held_out += [cluster for cluster in clusters if cluster[0] in statements]
+    seen = set(map(fingerprint, sentences_of(held_out)))
+    rated = parabank_ratings(files_of("parabank", plan.data)[0].parent)
+    found = {
+        "written": written,
+        "starter": [(own[0], other) for own in starter.train for other in own[1:]],
+        "parabank": [
+            (r["source"], r["candidate"]) for r in rated if r["score"] >= plan.pairs.human_score
+        ],
+        "qqp": [(own[0], own[1]) for own in questions.train],
+    }
+    for pairs in found.values():
+        pairs[:] = [pair for pair in pairs if seen.isdisjoint(map(fingerprint, pair))]
+        generator(plan.seed, "pairs").shuffle(pairs)
+    return Material(
+        dev={
+            "questions": take("QQP's dev set", (own[0] for own in questions.dev), dev),
+            "statements": statements[test:],
+            "written": take("the model-written pairs", (own[0] for own in tried), dev),
+        },
+        test={
+            "questions": take("QQP's test set", (own[0] for own in questions.test), test),
+            "statements": statements[:test],
+            "captions": take("MSCOCO's test set", (own[0] for own in captions), test),
+        },
+        pairs=found,
+    )
