@@ -32,9 +32,8 @@ def test_tables_are_current_and_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists()
         if heading:
-            assert re.search(
-                f"^#+ {heading.replace('-', '[- ]')}$", target.read_text(), re.I | re.M
-            )
+            titles = re.findall("^#+ (.*)", target.read_text().lower(), re.M)
+            assert heading in [re.sub(r"[^\w -]", "", own).replace(" ", "-") for own in titles]
 
 
 def test_the_starters_results_come_from_this_code():
