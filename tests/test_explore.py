@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 import torch
 from project import ROOT, Project, execute, tiny_lab
-from tiny import BACKBONES
+from tiny import BACKBONES, STABLE_LR
 
 from paralab.errors import InputError
 from paralab.explore import decoding_views, study_views
@@ -31,8 +31,8 @@ def copier(tiny, tmp_path_factory):
 
     def train(name):
         backbone, state = Backbone.load(tiny[name]), tmp_path_factory.mktemp(name) / "state"
-        settings = Training(lr=0.01, freeze_embeddings=False)
-        training.train(backbone, [[(SOURCE, SOURCE)]] * 90, settings, 0, state)
+        settings = Training(lr=STABLE_LR, freeze_embeddings=False)
+        training.train(backbone, [[(SOURCE, SOURCE)]] * 240, settings, 0, state)
         return backbone
 
     return train

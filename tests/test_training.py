@@ -1,6 +1,6 @@
 import pytest
 import torch
-from tiny import BACKBONES, SENTENCES
+from tiny import BACKBONES, SENTENCES, STABLE_LR
 
 from paralab.errors import InputError
 from paralab.models import precision, training
@@ -20,7 +20,7 @@ def weights(backbone):
 @pytest.mark.parametrize("name", BACKBONES)
 def test_every_backbone_learns_a_pair_and_is_saved_whole(tiny, tmp_path, name):
     backbone = Backbone.load(tiny[name])
-    settings = Training(lr=0.01, freeze_embeddings=False, smoothing=0.1, diversity=0.3)
+    settings = Training(lr=STABLE_LR, freeze_embeddings=False, smoothing=0.1, diversity=0.3)
     training.train(backbone, [TAGGED] * 120, settings, 0, tmp_path / "state", with_tags=True)
     backbone.save(tmp_path / "model")
     loaded = Backbone.load(tmp_path / "model")

@@ -22,6 +22,8 @@ BART = dict(
     decoder_ffn_dim=48,
     init_std=0.3,
 )
+# At 0.01 the tiny BART's loss spikes, and what it learns depends on the processor's rounding.
+STABLE_LR = 0.004
 BERT = dict(hidden_size=32, num_hidden_layers=2, num_attention_heads=2, intermediate_size=48)
 
 
