@@ -6,10 +6,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from project import ROOT
 
+from paralab.metrics import self_bleu
 from paralab.selective.plan import TAGGERS
+from paralab.storage import read_rows
 from paralab.study.code import STAGES, extract
 from paralab.study.params import SUITES, load_study, read_yaml
 from paralab.study.steps import steps_of
@@ -43,6 +46,22 @@ def test_the_starters_results_come_from_this_code():
         assert recorded == hashlib.md5(extract(stage, ROOT).encode()).hexdigest(), "run make repro"
     run = json.loads((ROOT / "results/starter/run.json").read_text())
     assert run["settings"] == load_study("starter", ROOT).model_dump()
+
+
+def test_the_starters_committed_sentences_are_the_ones_that_were_scored():
+    written = read_rows(ROOT / "results/starter/outputs.jsonl")
+    scores = pd.read_csv(ROOT / "results/starter/sentences.csv")
+    pairs = [(written[r.row]["source"], written[r.row][r.system]) for r in scores.itertuples()]
+    found = [100 * self_bleu(*pair) for pair in pairs]
+    assert found == pytest.approx(list(scores["self_bleu"]), abs=0.06), "run make refresh"
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a clone")
+def test_git_holds_nothing_that_dvc_caches():
+    # DVC would refuse the stage, and only after running it.
+    listed = subprocess.check_output(["git", "ls-files"], cwd=ROOT, text=True).splitlines()
+    assert "dvc.lock" in listed
+    assert not [path for path in listed if re.match(r"results/[^/]+/work/|\.code/", path)]
 
 
 def test_the_executed_notebooks_hold_no_warning_or_error():

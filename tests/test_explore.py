@@ -112,8 +112,6 @@ def clone(tmp_path_factory, tiny):
     for study in ("starter", "qqp"):
         ignore = shutil.ignore_patterns("work", "notebooks")
         shutil.copytree(ROOT / "results" / study, project.root / "results" / study, ignore=ignore)
-    (folder := project.root / "results/starter/work/evaluate").mkdir(parents=True)
-    shutil.copy(ROOT / "results/starter/work/evaluate/outputs.jsonl", folder)
     project.params["lab"] = tiny_lab(tiny)
     project.save_params()
     return project.root

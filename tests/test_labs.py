@@ -98,7 +98,7 @@ def project(tmp_path_factory, tiny):
     project = Project(tmp_path_factory.mktemp("labs"), tiny)
     shutil.copytree(ROOT / "studies/lab", project.root / "studies/lab")
     starter = ROOT / "results/starter"
-    for name in ("losses.csv", "sentences.csv", "run.json", "work/evaluate/outputs.jsonl"):
+    for name in ("losses.csv", "sentences.csv", "run.json", "outputs.jsonl"):
         (project.root / "results/starter" / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(starter / name, project.root / "results/starter" / name)
     project.params["lab"] = tiny_lab(tiny)

@@ -30,7 +30,8 @@ class Outputs:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        if not (file := folder / "work" / "evaluate" / "outputs.jsonl").is_file():
+        own, committed = folder / "work" / "evaluate" / "outputs.jsonl", folder / "outputs.jsonl"
+        if not (file := own if own.is_file() else committed).is_file():
             raise InputError(
                 f"the sentences of {folder.name} are not in this clone: "
                 f"run `make repro STUDY={folder.name}` to see them"

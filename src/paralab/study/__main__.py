@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -26,6 +27,16 @@ def _run(command: str, study: str | None, stage: str | None) -> None:
 
         for page in filter(Path.is_file, pages(root)):
             page.write_text(refreshed(page, root), encoding="utf-8", newline="\n")
+        _copy_starter_outputs(root)
+
+
+def _copy_starter_outputs(root: Path) -> None:
+    """For the explorer and the labs in a fresh clone. Git may hold nothing that DVC caches."""
+    results = root / "results" / "starter"
+    if (file := results / "work" / "evaluate" / "outputs.jsonl").is_file():
+        corpus = load_study("starter", root).prepare.corpus
+        if corpus == "starter":  # another corpus's sentences may not be ours to publish
+            shutil.copy(file, results)
 
 
 def _run_one(command: str, name: str, stage: str, root: Path) -> None:
