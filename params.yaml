@@ -90,7 +90,7 @@ starter:
     processes: 1
     options: []
 
-# Quora Question Pairs, sized for 2 cores, with the settings that did best on dev.
+# Quora Question Pairs, sized for 2 cores, with settings chosen on dev.
 qqp:
   seed: 0
   lang: en
