@@ -71,6 +71,7 @@ def test_the_executed_notebooks_hold_no_warning_or_error():
     cells = [cell for path in paths for cell in json.loads(path.read_bytes())["cells"]]
     kinds = {o.get("name", o["output_type"]) for cell in cells for o in cell.get("outputs", ())}
     assert not kinds & {"stderr", "error"}
+    assert not [path.name for path in paths if "jupyter.widget" in path.read_text()]
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,8 @@ from paralab.progress import TO_TERMINAL
 from paralab.study.code import notebook_path
 from paralab.study.steps import Step
 
+_WIDGET = "application/vnd.jupyter.widget-view+json"
+
 
 def executed_path(stage: str, study: str, root: Path) -> Path:
     return root / "results" / study / "notebooks" / notebook_path(stage, root).name
@@ -81,10 +83,15 @@ def refresh_prose(study: str, steps: Mapping[str, Step], root: Path) -> list[str
 
 
 def _tidy(path: Path) -> None:
-    """Drop what belongs to one machine: clock times, and warnings, which name local paths."""
+    """Drop what belongs to one machine: clock times, download bars, and warnings with its paths."""
     notebook = nbformat.read(path, as_version=4)
+    notebook.metadata.pop("widgets", None)
     for part in (notebook, *notebook.cells):
         part.metadata.pop("papermill", None)
         if "outputs" in part:
-            part.outputs = [output for output in part.outputs if output.get("name") != "stderr"]
+            part.outputs = [
+                output
+                for output in part.outputs
+                if output.get("name") != "stderr" and _WIDGET not in output.get("data", ())
+            ]
     nbformat.write(notebook, path)
