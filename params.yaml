@@ -715,7 +715,7 @@ release:
     pairs: 1600
     recipes:
       - {backbone: google/flan-t5-small, lora_rank: 8, lr: 0.002, batch_size: 16}
-      - {backbone: facebook/bart-base, lora_rank: 16, lr: 0.0005, batch_size: 16, mixed_precision: true}
+      - {backbone: facebook/bart-base, lora_rank: 16, lr: 0.0005, batch_size: 16}
       - {backbone: google/flan-t5-base, lora_rank: 8, lr: 0.001, batch_size: 16}
   train:
     backbone: google/flan-t5-base

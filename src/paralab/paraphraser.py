@@ -22,7 +22,7 @@ from paralab.paragraphs import Sentence, take_apart
 from paralab.result import Result, Results
 from paralab.settings import Decoding, Language, Rank, Scorers, Section, Share, explain
 
-DEFAULT_MODEL = "facebook/bart-base"
+DEFAULT_MODEL = Path(__file__).with_name("bundled")  # an adapter: see docs/model-card.md
 MAX_TOKENS = 160  # of one sentence
 BATCH = 16  # sentences
 log = logging.getLogger("paralab")
@@ -40,9 +40,9 @@ class _Options(Section):
 class Paraphraser:
     """Call it with a text, or a list of texts. Models load at the first call.
 
-    `model` is a folder or a hub id, `n` the most paraphrases for each text, and `change` the
-    blocking probability. `rank` is "faithful" or "bert-ibleu". `tagger` is a token classifier,
-    such as the auto tagger, whose spans stay unchanged.
+    `model` is a folder or a hub id, or None for the bundled model. `n` is the most paraphrases for
+    each text, and `change` the blocking probability. `rank` is "faithful" or "bert-ibleu".
+    `tagger` is a token classifier, such as the auto tagger, whose spans stay unchanged.
     """
 
     _scorers = Scorers()
@@ -149,10 +149,11 @@ class Paraphraser:
 
     @cached_property
     def _backbone(self) -> Backbone:
+        lang = self._options.lang
         name = DEFAULT_MODEL if self._model is None else os.path.expanduser(self._model)
-        backbone = Backbone.load(name, self._options.lang)
-        if self._model is None:
-            log.warning("using %s, which is not trained to paraphrase: expect rough grammar", name)
+        if self._model is None and lang != "en":
+            log.warning("the bundled model knows English alone: name a model for %s", lang)
+        backbone = Backbone.load(name, lang)
         for_inference(backbone.model)
         return backbone
 
