@@ -105,7 +105,6 @@ def test_the_shell_examples_run(tmp_path):
     spans, file = (subprocess.run(["bash", "-ec", code], **options) for code in examples("sh"))
     assert (spans.returncode, file.returncode) == (0, 0), spans.stderr + file.stderr
     assert {line.count("cheap hotel") for line in spans.stdout.splitlines()} == {1}
-    assert "not trained to paraphrase" in spans.stderr
     assert json.loads(file.stdout)["n"] == 2
     row = json.loads((tmp_path / "faq.jsonl").read_text().splitlines()[0])
     assert row["id"] == "7" and "router" in row["paraphrases"][0]["text"]

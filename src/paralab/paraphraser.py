@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -17,14 +17,18 @@ from paralab.models.entities import EntityTagger
 from paralab.models.precision import for_inference
 from paralab.models.protected import decode_protected
 from paralab.models.ranking import Candidate, Ranker
+from paralab.models.sparing import decode_sparingly
 from paralab.models.stand_ins import Masked, mask
 from paralab.paragraphs import Sentence, take_apart
 from paralab.result import Result, Results
 from paralab.settings import Decoding, Language, Rank, Scorers, Section, Share, explain
+from paralab.slips import slips, without_slips
 
 DEFAULT_MODEL = Path(__file__).with_name("bundled")  # an adapter: see docs/model-card.md
 MAX_TOKENS = 160  # of one sentence
 BATCH = 16  # sentences
+WEAK = 0.7  # under this score, a sentence is tried again with no word spared
+Decoder = Callable[[Backbone, Sequence[Masked], Decoding, int], list[list[str]]]
 log = logging.getLogger("paralab")
 
 
@@ -105,19 +109,27 @@ class Paraphraser:
         """Fill in each sentence's paraphrases and note."""
         waiting = self._mask(sentences)
         seen: dict[int, list[str]] = {id(sentence): [] for sentence in sentences}
-        for attempt, settings in enumerate(self._attempts()):
-            seed = 3 * self._options.seed + attempt
-            found = decode_protected(
-                self._backbone, [masked for _, masked in waiting], settings, seed
-            )
+        for attempt, (decode, settings) in enumerate(self._attempts()):
+            seed = 4 * self._options.seed + attempt
+            found = decode(self._backbone, [masked for _, masked in waiting], settings, seed)
             sources = [sentence.text for sentence, _ in waiting]
             pools = [seen[id(s)] + new for (s, _), new in zip(waiting, found, strict=True)]
-            for (sentence, _), best in zip(
-                waiting, self._ranker(sources, pools, self._options.n), strict=True
-            ):
+            for (sentence, _), best in zip(waiting, self._rank(sources, pools), strict=True):
                 _record(sentence, [candidate for candidate in best if candidate.score > 0])
                 seen[id(sentence)] = [text for text, _ in sentence.paraphrases]
-            waiting = [(sentence, masked) for sentence, masked in waiting if sentence.note]
+            enough = WEAK if decode is decode_sparingly else 0
+            waiting = [
+                (s, masked) for s, masked in waiting if s.note or s.paraphrases[0][1] < enough
+            ]
+
+    def _rank(self, sources: list[str], pools: list[list[str]]) -> list[list[Candidate]]:
+        """Under the faithful ranker, a slip is offered only for want of anything else."""
+        if not self._ranker.faithful:
+            return self._ranker(sources, pools, self._options.n)
+        found = self._ranker(sources, list(map(without_slips, sources, pools)), self._options.n)
+        for candidate in chain(*found):
+            candidate.faults += slips(candidate.source, candidate.text)
+        return found
 
     def _mask(self, sentences: Sequence[Sentence]) -> list[tuple[Sentence, Masked]]:
         """The sentences that the model can work on. The others get a note."""
@@ -136,16 +148,23 @@ class Paraphraser:
                 usable.append((sentence, masked))
         return usable
 
-    def _attempts(self) -> list[Decoding]:
-        """The paper's search; then, for sentences with nothing sure, a gentler and a wider one."""
-        options = self._options
+    def _attempts(self) -> list[tuple[Decoder, Decoding]]:
+        """The paper's search; then, for sentences with nothing sure, a gentler and a wider one.
+
+        A trained model first gets a search that spares the words it has no substitute for.
+        """
+        options, trained = self._options, self._backbone.trained
         first = Decoding(
             p=options.change,
             dictionaries=max(5, options.n),
-            block_inflections=options.lang == "en" and not self._backbone.trained,
+            keep=4 if trained else 2,
+            block_inflections=options.lang == "en" and not trained,
         )
         gentler = first.model_copy(update={"p": 0.4 * options.change})
-        return [first, gentler, first.model_copy(update={"block_closed_class": True, "keep": 4})]
+        wider = first.model_copy(update={"block_closed_class": True, "keep": 4})
+        sparing = first.model_copy(update={"dictionaries": max(10, options.n)})
+        attempts: list[tuple[Decoder, Decoding]] = [(decode_sparingly, sparing)] if trained else []
+        return attempts + [(decode_protected, settings) for settings in (first, gentler, wider)]
 
     @cached_property
     def _backbone(self) -> Backbone:

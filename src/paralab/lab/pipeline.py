@@ -14,5 +14,6 @@ def steps(root: Path) -> dict[str, Step]:
 
 
 def data_checksums(name: str, root: Path) -> dict[str, str]:
-    model = load_plan(root).model
-    return checksums([STARTER, *(model_files(model) if model else ())])
+    from paralab.paraphraser import DEFAULT_MODEL  # imports torch: only on request
+
+    return checksums([STARTER, *model_files(load_plan(root).model or str(DEFAULT_MODEL))])

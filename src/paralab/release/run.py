@@ -23,6 +23,7 @@ from paralab.release.selection import examples
 from paralab.scorecard import Scorecard
 from paralab.seeding import generator
 from paralab.settings import Decoding
+from paralab.slips import without_slips
 from paralab.study.params import RELEASE, project_root
 from paralab.words import fingerprint
 
@@ -84,7 +85,7 @@ class Release(Run):
             return make_request(backbone, rivals.prompt + source, *settings)
 
         found = exam.candidates(rivals.prompted, Decoding().without_blocking(), ask)
-        return exam.best(found, "faithful")
+        return exam.best(list(map(without_slips, exam.sources, found)), "faithful")
 
     def assess(self, exam: Exam, texts: Sequence[str]) -> Scorecard:
         """With the share that is no copy, and that of the names and numbers that are kept."""

@@ -1,0 +1,72 @@
+"""Small errors of English that blocking provokes, and that the ranker's models let through."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from paralab.words import fingerprint, is_closed_class, words
+
+_WH = re.compile(r"(what|how|why|when|where|who|which)('\w+)?")
+_YES_OR_NO = re.compile(r"is|are|was|were|do|does|did|has|have|should|will")
+# Only where the spelling settles the sound: not "an hour", "a user", "a one-off" or "an FAQ".
+_WRONG_ARTICLE = re.compile(
+    r"(?:^A|\ba) (?:[aiAI]|[eE](?!u|w)|[oO](?!n))[a-z]|\b[Aa]n (?![aeiouhAEIOUH])[A-Za-z][a-z]{2}"
+)
+_DOUBLED_MARK = re.compile(r"[.,;:?!] ?[.,;:?!]")
+
+
+def slips(source: str, candidate: str) -> list[str]:
+    """The names of the slips that the candidate has, and its source does not."""
+    before, after = words(source), words(candidate)
+
+    def gains(pattern: re.Pattern[str]) -> bool:
+        return len(pattern.findall(candidate)) > len(pattern.findall(source))
+
+    checks = {
+        "article": gains(_WRONG_ARTICLE),
+        "punctuation": gains(_DOUBLED_MARK),
+        "kind of question": _changes_question(source, candidate),
+        "plural": _changes_number(before, after),
+        "time": _changes_time(before, after),
+        "lost detail": _content(after) < 0.75 * _content(before),
+    }
+    return [name for name, found in checks.items() if found]
+
+
+def without_slips(source: str, candidates: Sequence[str]) -> list[str]:
+    """Those that have no slip; or all, if that would leave nothing but copies."""
+    clean = [text for text in candidates if not slips(source, text)]
+    return clean if set(map(fingerprint, clean)) - {fingerprint(source)} else list(candidates)
+
+
+def _changes_question(source: str, candidate: str) -> bool:
+    """Whether "Is it wrong …?" became "What is it wrong …?", or the reverse."""
+    if not (source.endswith("?") and words(source) and words(candidate)):
+        return False
+    for one, other in ((source, candidate), (candidate, source)):
+        asks_whether = _YES_OR_NO.fullmatch(words(one)[0])
+        if asks_whether and _WH.fullmatch(words(other)[0]) and words(other)[0] not in words(one):
+            return True
+    return False
+
+
+def _changes_number(before: list[str], after: list[str]) -> bool:
+    """Whether "my book" became "my books", the cheapest way round a block, or the reverse."""
+    old, new = set(pairwise(before)), set(pairwise(after))
+    return any(
+        (lead, f"{word}s") in plural - singular and not is_closed_class(word)
+        for singular, plural in ((old, new), (new, old))
+        for lead, word in singular - plural
+    )
+
+
+def _changes_time(before: list[str], after: list[str]) -> bool:
+    """Whether "by Friday" or "after ten" became "on Friday" or "at ten"."""
+    old, new = set(pairwise(before)), set(pairwise(after))
+    limits = {word for lead, word in old - new if lead in ("by", "before", "after", "until")}
+    points = {word for lead, word in new - old if lead in ("on", "at", "in")}
+    return any(not is_closed_class(word) for word in limits & points)
+
+
+def _content(sentence: list[str]) -> int:
+    return sum(not is_closed_class(word) for word in sentence)
