@@ -1,6 +1,8 @@
 import pytest
 
-from paralab.slips import slips, without_slips
+from paralab.models.slip_ranking import SlipRanker
+from paralab.settings import Scorers
+from paralab.slips import slips
 
 
 @pytest.mark.parametrize(
@@ -29,7 +31,9 @@ def test_slips(source, candidate, found):
     assert slips(source, candidate) == found
 
 
-def test_a_slip_stays_only_for_want_of_anything_else():
-    source, slip, good = "Fix my bike.", "Repair my bikes.", "Repair my bike."
-    assert without_slips(source, [slip, good]) == [good]
-    assert without_slips(source, [slip, "fix my bike"]) == [slip, "fix my bike"]
+@pytest.mark.hub
+def test_a_slip_loses_to_a_sound_candidate_and_beats_a_wrong_one():
+    texts = ["Who can repair my bike?", "Who can repair my bikes?", "Who has stolen my bike?"]
+    [found] = SlipRanker("faithful", Scorers())(["Who can fix my bike?"], [texts[::-1]], n=3)
+    assert [candidate.text for candidate in found] == texts
+    assert found[1].doubts() == ["it fails the plural check"]

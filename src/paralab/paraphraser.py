@@ -17,12 +17,12 @@ from paralab.models.entities import EntityTagger
 from paralab.models.precision import for_inference
 from paralab.models.protected import decode_protected
 from paralab.models.ranking import Candidate, Ranker
+from paralab.models.slip_ranking import SlipRanker
 from paralab.models.sparing import decode_sparingly
 from paralab.models.stand_ins import Masked, mask
 from paralab.paragraphs import Sentence, take_apart
 from paralab.result import Result, Results
 from paralab.settings import Decoding, Language, Rank, Scorers, Section, Share, explain
-from paralab.slips import slips, without_slips
 
 DEFAULT_MODEL = Path(__file__).with_name("bundled")  # an adapter: see docs/model-card.md
 MAX_TOKENS = 160  # of one sentence
@@ -114,22 +114,14 @@ class Paraphraser:
             found = decode(self._backbone, [masked for _, masked in waiting], settings, seed)
             sources = [sentence.text for sentence, _ in waiting]
             pools = [seen[id(s)] + new for (s, _), new in zip(waiting, found, strict=True)]
-            for (sentence, _), best in zip(waiting, self._rank(sources, pools), strict=True):
+            ranked = self._ranker(sources, pools, self._options.n)
+            for (sentence, _), best in zip(waiting, ranked, strict=True):
                 _record(sentence, [candidate for candidate in best if candidate.score > 0])
                 seen[id(sentence)] = [text for text, _ in sentence.paraphrases]
             enough = WEAK if decode is decode_sparingly else 0
             waiting = [
                 (s, masked) for s, masked in waiting if s.note or s.paraphrases[0][1] < enough
             ]
-
-    def _rank(self, sources: list[str], pools: list[list[str]]) -> list[list[Candidate]]:
-        """Under the faithful ranker, a slip is offered only for want of anything else."""
-        if not self._ranker.faithful:
-            return self._ranker(sources, pools, self._options.n)
-        found = self._ranker(sources, list(map(without_slips, sources, pools)), self._options.n)
-        for candidate in chain(*found):
-            candidate.faults += slips(candidate.source, candidate.text)
-        return found
 
     def _mask(self, sentences: Sequence[Sentence]) -> list[tuple[Sentence, Masked]]:
         """The sentences that the model can work on. The others get a note."""
@@ -181,7 +173,7 @@ class Paraphraser:
         options = self._options
         if options.lang != "en" and options.rank == "faithful":
             log.warning("the checks of meaning know English alone: ranking by BERT-iBLEU")
-        return Ranker(
+        return SlipRanker(
             options.rank if options.lang == "en" else "bert-ibleu", self._scorers, options.lang
         )
 

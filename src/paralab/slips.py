@@ -1,10 +1,9 @@
 """Small errors of English that blocking provokes, and that the ranker's models let through."""
 
 import re
-from collections.abc import Sequence
 from itertools import pairwise
 
-from paralab.words import fingerprint, is_closed_class, words
+from paralab.words import is_closed_class, words
 
 _WH = re.compile(r"(what|how|why|when|where|who|which)('\w+)?")
 _YES_OR_NO = re.compile(r"is|are|was|were|do|does|did|has|have|should|will")
@@ -31,12 +30,6 @@ def slips(source: str, candidate: str) -> list[str]:
         "lost detail": _content(after) < 0.75 * _content(before),
     }
     return [name for name, found in checks.items() if found]
-
-
-def without_slips(source: str, candidates: Sequence[str]) -> list[str]:
-    """Those that have no slip; or all, if that would leave nothing but copies."""
-    clean = [text for text in candidates if not slips(source, text)]
-    return clean if set(map(fingerprint, clean)) - {fingerprint(source)} else list(candidates)
 
 
 def _changes_question(source: str, candidate: str) -> bool:

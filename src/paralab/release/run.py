@@ -14,6 +14,7 @@ from paralab.experiments.run import Run
 from paralab.models.backbone import Backbone
 from paralab.models.decoding import make_request
 from paralab.models.generate_search import Request
+from paralab.models.slip_ranking import SlipRanker
 from paralab.paraphraser import Paraphraser
 from paralab.protection import automatic_spans
 from paralab.release.material import Material, gather
@@ -23,7 +24,6 @@ from paralab.release.selection import examples
 from paralab.scorecard import Scorecard
 from paralab.seeding import generator
 from paralab.settings import Decoding
-from paralab.slips import without_slips
 from paralab.study.params import RELEASE, project_root
 from paralab.words import fingerprint
 
@@ -78,14 +78,15 @@ class Release(Run):
         return texts, seconds
 
     def prompted(self, exam: Exam) -> list[str]:
-        """An instruction-tuned model's ten beams, under the faithful ranker."""
+        """An instruction-tuned model's ten beams, under the paraphraser's ranker."""
         rivals = self.plan.rivals
 
         def ask(backbone: Backbone, source: str, *settings: Any) -> Request:
             return make_request(backbone, rivals.prompt + source, *settings)
 
         found = exam.candidates(rivals.prompted, Decoding().without_blocking(), ask)
-        return exam.best(list(map(without_slips, exam.sources, found)), "faithful")
+        ranked = SlipRanker("faithful", self.plan.scorers)(exam.sources, found, 1, exam.entities)
+        return [own[0].text if own else s for s, own in zip(exam.sources, ranked, strict=True)]
 
     def assess(self, exam: Exam, texts: Sequence[str]) -> Scorecard:
         """With the share that is no copy, and that of the names and numbers that are kept."""
