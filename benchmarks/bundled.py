@@ -1,6 +1,6 @@
 """How long does a user wait for the bundled model? Writes results/bundled.json.
 
-It needs the data of the study `release`, and times a third of its test sentences.
+It needs the data of the study `release`, and times a fifth of its test sentences.
 """
 
 import resource
@@ -26,7 +26,7 @@ def seconds(paraphraser: Paraphraser, texts: list[str]) -> float:
 
 def main() -> None:
     parts = gather(load_plan(Path.cwd()), Path.cwd()).test
-    sources = [source for own in parts.values() for source in own][::3]
+    sources = [source for own in parts.values() for source in own][::5]
     paraphraser = Paraphraser()
     paraphraser("This call loads the models, and is not timed.")
     alone = [seconds(paraphraser, [source]) for source in sources]
