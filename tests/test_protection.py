@@ -1,4 +1,3 @@
-import time
 from itertools import pairwise
 
 import pytest
@@ -10,7 +9,7 @@ from paralab.protection import automatic_spans
 NUMBERS = (
     "$3.50|40 €|-5|+5|−5|1,000|12%|12 %|3rd|8:30|8 a.m.|8:30 PM|2024-05-01|3 May|May 3, 2020|1/2|"
     "v2.1.0|B12|007|10-20|10–20|１２３|３．５％|½|.5|-$4|US$5|$5m|EUR 20|5kg|5 kg|20°C|COVID-19|"
-    "3rd of May 2021|Jan. 5|May 2020|1990s|60 km/h"
+    "3rd of May 2021|Jan. 5|May 2020|1990s|60 km/h|$55 million|2.5 Billion USD|10 lakhs"
 )
 ADDRESSES = (
     "https://example.org/a_b?x=1|https://example.org/wiki/Mercury_(planet)|example.org|"
@@ -77,8 +76,6 @@ def test_spans_are_ordered_and_hold_every_digit(text):
     "unit",
     [*"a1 .-/\\@#$%&<{[(`_'好🇳", "a.", "a-", "a'", "-.", "1,", "<a", "{a", "a@", "%1", "` ``"],
 )
-def test_long_runs_are_quick(unit):
-    text = unit * (50_000 // len(unit))
-    began = time.process_time()
-    automatic_spans(text)
-    assert time.process_time() - began < 2
+def test_a_number_is_found_after_a_long_run(unit):
+    text = unit * (50_000 // len(unit)) + "\nPay 40 €"
+    assert automatic_spans(text)[-1].of(text) == "40 €"

@@ -12,13 +12,15 @@ import papermill
 from paralab.errors import InputError
 from paralab.progress import TO_TERMINAL
 from paralab.study.code import notebook_path
+from paralab.study.params import SUITES
 from paralab.study.steps import Step
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 def executed_path(stage: str, study: str, root: Path) -> Path:
-    return root / "results" / study / "notebooks" / notebook_path(stage, root).name
+    name = f"{stage}.ipynb" if study in SUITES else notebook_path(stage, root).name
+    return root / "results" / study / "notebooks" / name
 
 
 def use_checkout(root: Path) -> None:
