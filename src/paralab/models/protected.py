@@ -24,10 +24,20 @@ from paralab.words import is_closed_class, joins, words
 
 
 def decode_protected(
-    backbone: Backbone, sources: Sequence[Masked], settings: Decoding, seed: int
+    backbone: Backbone,
+    sources: Sequence[Masked],
+    settings: Decoding,
+    seed: int,
+    spared: Sequence[Sequence[Span]] | None = None,
 ) -> list[list[str]]:
-    """Each source's distinct candidates, all of which hold all of its spans."""
-    prepared = [constrain(backbone, source, settings, seed) for source in sources]
+    """Each source's distinct candidates, all of which hold all of its spans.
+
+    What lies in its `spared` places is not blocked, and need not be kept.
+    """
+    prepared = [
+        constrain(backbone, source, settings, seed, spared[i] if spared else ())
+        for i, source in enumerate(sources)
+    ]
     found = run_requests(backbone, [request for request, _ in prepared], settings)
     candidates = []
     for source, (request, originals), hypotheses in zip(sources, prepared, found, strict=True):
@@ -38,7 +48,7 @@ def decode_protected(
 
 
 def constrain(
-    backbone: Backbone, source: Masked, settings: Decoding, seed: int
+    backbone: Backbone, source: Masked, settings: Decoding, seed: int, spared: Sequence[Span] = ()
 ) -> tuple[Request, list[str]]:
     """The request with its span rules, and the text that each rule's span stands for."""
     vocabulary, text = backbone.vocabulary, source.text
@@ -67,7 +77,7 @@ def constrain(
         return joins("a", vocabulary.decode([*before, token])[len(vocabulary.decode(before)) :])
 
     rules = SpanRules(spellings, vocabulary.end, frozenset(reserved), runs_on)
-    request = make_request(backbone, text, settings, seed, list(source.spans))
+    request = make_request(backbone, text, settings, seed, list(source.spans), spared)
     return replace(request, spans=rules if spellings else None), originals
 
 

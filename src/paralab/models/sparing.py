@@ -6,17 +6,15 @@ model is sure of every word, so this is not for it.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import torch
 
 from paralab.models.backbone import Backbone
-from paralab.models.decoding import run_requests
-from paralab.models.dictionaries import Dictionary, active_dictionaries
-from paralab.models.protected import _is_sound, assemble, constrain
+from paralab.models.protected import decode_protected
 from paralab.models.stand_ins import Masked
 from paralab.models.vocabulary import Encoded
 from paralab.settings import Decoding
+from paralab.tagging import Span
 
 SURE = 0.8  # a word that is copied with a higher probability is not blocked
 
@@ -24,29 +22,15 @@ SURE = 0.8  # a word that is copied with a higher probability is not blocked
 def decode_sparingly(
     backbone: Backbone, sources: Sequence[Masked], settings: Decoding, seed: int
 ) -> list[list[str]]:
-    """`decode_protected`, with the dictionaries of `sparing_dictionaries`."""
-    requests, spans = [], []
-    for source in sources:
-        request, originals = constrain(backbone, source, settings, seed)
-        blocks = sparing_dictionaries(backbone, source, settings, seed)
-        requests.append(replace(request, dictionaries=blocks))
-        spans.append(originals)
-    candidates = []
-    for i, found in enumerate(run_requests(backbone, requests, settings)):
-        source, whole = sources[i], (h for h in found if len(h.tokens) < requests[i].limit)
-        texts = dict.fromkeys(assemble(backbone.vocabulary, h, spans[i]) for h in whole)
-        candidates.append([source.head + t + source.tail for t in texts if _is_sound(source, t)])
-    return candidates
+    spared = [sure_tokens(backbone, source) for source in sources]
+    return decode_protected(backbone, sources, settings, seed, spared)
 
 
-def sparing_dictionaries(
-    backbone: Backbone, source: Masked, settings: Decoding, seed: int
-) -> list[Dictionary]:
+def sure_tokens(backbone: Backbone, source: Masked) -> list[Span]:
+    """A word's later pieces are among them. They spare nothing, as only its first is blocked."""
     encoded = backbone.vocabulary.encode(source.text, source.spans, backbone.knows_tags)
     chances = zip(encoded.offsets, copy_chances(backbone, encoded), strict=True)
-    # A word's later pieces are always sure. They spare nothing, as only its first can be blocked.
-    spared = [at for at, chance in chances if chance > SURE]
-    return active_dictionaries(backbone.vocabulary, encoded, settings, seed, spared)
+    return [at for at, chance in chances if chance > SURE]
 
 
 @torch.inference_mode()
