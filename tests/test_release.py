@@ -130,6 +130,16 @@ def test_no_studys_dev_or_test_sentence_is_trained_on(project):
     assert not leaks([t for own in material.pairs.values() for pair in own for t in pair], held_out)
 
 
+def test_an_edit_to_the_written_pairs_keeps_the_dev_and_test_sentences(project, monkeypatch):
+    before = Release("pairs", scratch=True).material
+    tried = [pair for pair in written_pairs() if pair[0] in before.dev["written"]]
+    fewer = list(dict.fromkeys(tried + written_pairs()[::2]))
+    monkeypatch.setattr("paralab.release.material.written_pairs", lambda: fewer)
+    after = Release("pairs", scratch=True).material
+    assert len(after.pairs["written"]) < len(before.pairs["written"])
+    assert (after.dev, after.test) == (before.dev, before.test)
+
+
 @pytest.mark.pipeline
 def test_every_cell_runs_and_the_figures_are_written(project):
     for name in KEYS:

@@ -36,7 +36,7 @@ def written_pairs() -> list[Pair]:
 
 def gather(plan: Plan, root: Path) -> Material:
     """No sentence that this study or another holds out is in any of the pairs."""
-    dev, test, rng = plan.sources.dev, plan.sources.test, generator(0, "release")
+    dev, test = plan.sources.dev, plan.sources.test
 
     def take(name: str, sentences: Iterable[str], count: int) -> list[str]:
         found = [text for text in sentences if len(chunks(text)) <= plan.pairs.max_words]
@@ -52,14 +52,15 @@ def gather(plan: Plan, root: Path) -> Material:
     prepare = load_study("starter", root).prepare
     starter = load_corpus(prepare)
     examined = split(starter, prepare, 0)
-    rng.shuffle(written)
-    tried = written[:dev]
+    # Each pair draws its own lot, so that an edit to the file leaves the others' as they were.
+    tried = sorted(written, key=lambda pair: generator(0, "tried", pair[0]).random())[:dev]
 
     # ParaBank's held-out clusters are those of the study `selective`, and as many more as it takes.
     parabank = read_corpus("parabank", plan.data)
     parts = split_clusters(parabank, load_selective(root).parabank.dev, len(parabank.train))
     taken = set(map(fingerprint, sentences_of(parts.dev + parts.test)))
-    clusters = rng.sample(parabank.train, len(parabank.train))  # the file goes by length
+    clusters = list(parabank.train)
+    generator(0, "statements").shuffle(clusters)  # the file goes by length
     clusters.sort(key=lambda cluster: fingerprint(cluster[0]) not in taken)
     statements = take("ParaBank", (own[0] for own in clusters if own[0].endswith(".")), test + dev)
 
