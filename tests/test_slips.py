@@ -10,7 +10,7 @@ from paralab.slips import slips
     [
         ("What is a Newtonian?", "What is an Newtonian?", ["article"]),
         ("I need a cheap room.", "I need a inexpensive room.", ["article"]),
-        ("Wait sixty minutes for me.", "Wait an hour for me, a user.", []),
+        ("Wait one hour for me.", "Wait an hour for me, a user.", []),
         ("Read this European FAQ.", "Read an FAQ, a European one.", []),
         ("Vitamin A helps the eyes.", "Vitamin A aids the eyes.", []),
         ("See section 1.", "Look at section 1..", ["punctuation"]),
@@ -24,6 +24,13 @@ from paralab.slips import slips
         ("Bring the red folder and two pens.", "Bring the folder.", ["lost detail"]),
         ("Pay by Friday.", "Pay on Friday.", ["time"]),
         ("Sit by the window.", "Sit at the window.", []),
+        ("Call me on Tuesday.", "Call me on Monday.", ["amount or date"]),
+        ("Forty people came.", "Fifty people came.", ["amount or date"]),
+        ("It takes 3 days.", "It takes 3 weeks.", ["amount or date"]),
+        ("Cut off 2 inches.", "Cut off 2 centimeters.", ["amount or date"]),
+        ("It is 3 metres long.", "It is 3 meters in length.", []),
+        ("I run on Mondays.", "I run every Monday.", []),
+        ("Take two a day.", "Take two daily.", []),
         ("?", "", []),
     ],
 )

@@ -11,6 +11,19 @@ _YES_OR_NO = re.compile(r"is|are|was|were|do|does|did|has|have|should|will")
 _WRONG_ARTICLE = re.compile(
     r"(?:^A|\ba) (?:[aiAI]|[eE](?!u|w)|[oO](?!n))[a-z]|\b[Aa]n (?![aeiouhAEIOUH])[A-Za-z][a-z]{2}"
 )
+# Any word of a series reads well in another's place. "One", "second" and "May" have other senses.
+_SERIES = """
+two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
+hundred thousand million billion trillion
+| third fourth fifth sixth seventh eighth ninth tenth
+| monday tuesday wednesday thursday friday saturday sunday
+| january february march april june july august september october november december
+| yesterday today tomorrow
+| minute hour day week month year decade
+| milligram gram kilogram ounce pound tonne cent dollar euro rupee
+| millimetre centimetre metre kilometre inch yard mile millilitre litre pint gallon
+"""
 _DOUBLED_MARK = re.compile(r"[.,;:?!] ?[.,;:?!]")
 
 
@@ -27,6 +40,7 @@ def slips(source: str, candidate: str) -> list[str]:
         "kind of question": _changes_question(source, candidate),
         "plural": _changes_number(before, after),
         "time": _changes_time(before, after),
+        "amount or date": _swaps_in_a_series(before, after),
         "lost detail": _content(after) < 0.75 * _content(before),
     }
     return [name for name, found in checks.items() if found]
@@ -59,6 +73,16 @@ def _changes_time(before: list[str], after: list[str]) -> bool:
     limits = {word for lead, word in old - new if lead in ("by", "before", "after", "until")}
     points = {word for lead, word in new - old if lead in ("on", "at", "in")}
     return any(not is_closed_class(word) for word in limits & points)
+
+
+def _swaps_in_a_series(before: list[str], after: list[str]) -> bool:
+    """Whether "Tuesday" became "Monday", "forty" "fifty", or "3 days" "3 weeks"."""
+    old, new = (
+        {re.sub(r"(?<=met|lit)er$", "re", re.sub(r"('s|s|(?<=ch)es)$", "", word)) for word in side}
+        for side in (before, after)
+    )
+    series = (set(own.split()) for own in _SERIES.split("|"))
+    return any(own & (old - new) and own & (new - old) for own in series)
 
 
 def _content(sentence: list[str]) -> int:
