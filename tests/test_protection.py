@@ -20,7 +20,7 @@ ADDRESSES = (
 CODE = (
     'snake_case|__init__|`git commit -m`|``a ` b``|```\nls -l\n```|<br/>|</b>|<a href="x y">|'
     "<!-- a note -->|&amp;|&#8212;|C++|${order.id}|{city}|{{name}}|{{ name }}|{0}|{}|[tracking]|"
-    "[first name]|%s|%(name)s|%1$d|%.2f|%PATH%|$NAME|<name>"
+    "[first name]|%s|%(name)s|%1$d|%.2f|%PATH%|$NAME|<name>|R&D|AT&T"
 )
 SYMBOLS = "🙂|👍🏽|👩‍👩‍👧|🇳🇿|❤️|1️⃣|#️⃣|🏳️‍🌈|<|©|→|§|="
 

@@ -52,6 +52,7 @@ _CODE = (
     r"<!--[^<>]*+>",
     r"&(?:[A-Za-z][A-Za-z0-9]*+|\#[0-9]++|\#[xX][0-9A-Fa-f]++);",
     rf"(?<!{_W})[A-Za-z](?:\+\+|\#)",  # C++, F#
+    rf"(?<!{_W})\p{{Lu}}{_W}*+(?:&\p{{Lu}}{_W}*+)++",  # R&D, AT&T
     rf"(?<![{_W}.])\.[a-z]{_W}++",  # .gitignore, or the ending of a Chinese file name
 )
 _PLACEHOLDERS = (
