@@ -12,6 +12,8 @@ from paralab.study.tables import refreshed
         ("values speed a.one-b size", "| `x` | `size` |", "| 1 | 3 |"),
         ("rows speed a.one-b a.two", "|  | `x` |", "| `one-b` | 1 |\n| `two` | 2 |"),
         ("rows speed runs", "| `n` |", "| 64 |\n| 640 |"),
+        ("table s e t", "| System | n |", "| a | 1 |\n| b | 2 |\n| c | 3 |"),
+        ("table s e t c a", "| System | n |", "| --- |\n| c | 3 |\n| a | 1 |\n<!--"),
         ("decoders speed ours", "| Decoder |", "| `ours` | 2 × 16 | 2.00 | 4.0× | 3.00 | 3.0× |"),
     ],
 )
@@ -29,6 +31,8 @@ def test_a_block_is_filled_from_the_results(tmp_path, block, header, row):
         "tuning": {"ours": [{"processes": 2, "batch_size": 16}]},
     }
     write_record(tmp_path / "results/speed.json", speed)
+    rows = [{"System": name, "n": n} for n, name in enumerate("abc", 1)]
+    write_record(tmp_path / "results/s/e/result.json", {"tables": {"t": rows}})
     page = tmp_path / "page.md"
     page.write_text(f"before\n<!-- {block} -->\nstale\n<!-- end -->\nafter\n")
     text = refreshed(page, tmp_path)

@@ -139,8 +139,12 @@ def cell(value: object) -> str:
 
 
 def _experiment(folder: Path, names: list[str]) -> str:
-    """A table of one experiment: its name, then the table's."""
-    rows = read_record(folder / names[0] / "result.json")["tables"][names[1]]
+    """A table of one experiment: its name, the table's, and then any rows, by their first cell."""
+    name, table, *only = names
+    rows = read_record(folder / name / "result.json")["tables"][table]
+    if only:
+        named = {next(iter(row.values())): row for row in rows}
+        rows = [named[first] for first in only]
     lines = [[*rows[0]], *([*map(cell, row.values())] for row in rows)]
     header, *body = ([re.sub(r"\b\w+_\w+\b", r"`\g<0>`", text) for text in own] for own in lines)
     return _markdown(header, body)
