@@ -74,7 +74,8 @@ def test_spans_are_ordered_and_hold_every_digit(text):
 
 @pytest.mark.parametrize(
     "unit",
-    [*"a1 .-/\\@#$%&<{[(`_'好🇳", "a.", "a-", "a'", "-.", "1,", "<a", "{a", "a@", "%1", "` ``"],
+    [*"a1 .-/\\@#$%&<{[(`_'好🇳", "a.", "a-", "a'", "-.", "1,", "<a", "{a", "a@", "%1", "` ``"]
+    + ["A&", "A&a"],
 )
 def test_a_number_is_found_after_a_long_run(unit):
     text = unit * (50_000 // len(unit)) + "\nPay 40 €"
