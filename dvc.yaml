@@ -61,7 +61,7 @@ stages:
     cmd: python -m paralab.study run starter corrupt
     deps:
       - .code/starter/corrupt.txt
-      - results/starter/work/prepare
+      - .code/starter/prepare.seal
     params:
       - starter.seed
       - starter.corrupt
@@ -76,7 +76,7 @@ stages:
     cmd: python -m paralab.study run starter adapt
     deps:
       - .code/starter/adapt.txt
-      - results/starter/work/corrupt
+      - .code/starter/corrupt.seal
     params:
       - starter.seed
       - starter.lang
@@ -94,8 +94,8 @@ stages:
     cmd: python -m paralab.study run starter pseudo_label
     deps:
       - .code/starter/pseudo_label.txt
-      - results/starter/work/prepare
-      - results/starter/work/adapt
+      - .code/starter/prepare.seal
+      - .code/starter/adapt.seal
     params:
       - starter.seed
       - starter.lang
@@ -112,12 +112,15 @@ stages:
     cmd: python -m paralab.study run starter self_supervise
     deps:
       - .code/starter/self_supervise.txt
-      - results/starter/work/prepare
-      - results/starter/work/pseudo_label
+      - .code/starter/prepare.seal
+      - .code/starter/pseudo_label.seal
     params:
       - starter.seed
       - starter.lang
       - starter.backbone
+      - starter.decode
+      - starter.pseudo_label
+      - starter.scorers
       - starter.self_supervise
       - starter.launch
     outs:
@@ -130,9 +133,9 @@ stages:
     cmd: python -m paralab.study run starter tagged_finetune
     deps:
       - .code/starter/tagged_finetune.txt
-      - results/starter/work/prepare
-      - results/starter/work/pseudo_label
-      - results/starter/work/self_supervise
+      - .code/starter/prepare.seal
+      - .code/starter/pseudo_label.seal
+      - .code/starter/self_supervise.seal
     params:
       - starter.seed
       - starter.lang
@@ -149,12 +152,12 @@ stages:
     cmd: python -m paralab.study run starter evaluate
     deps:
       - .code/starter/evaluate.txt
-      - results/starter/work/prepare
-      - results/starter/work/corrupt
-      - results/starter/work/adapt
-      - results/starter/work/pseudo_label
-      - results/starter/work/self_supervise
-      - results/starter/work/tagged_finetune
+      - .code/starter/prepare.seal
+      - .code/starter/corrupt.seal
+      - .code/starter/adapt.seal
+      - .code/starter/pseudo_label.seal
+      - .code/starter/self_supervise.seal
+      - .code/starter/tagged_finetune.seal
     params:
       - starter.seed
       - starter.lang
@@ -184,6 +187,23 @@ stages:
           cache: false
       - results/starter/outputs.jsonl:
           cache: false
+  seal:
+    foreach:
+      - prepare
+      - corrupt
+      - adapt
+      - pseudo_label
+      - self_supervise
+      - tagged_finetune
+      - evaluate
+    do:
+      cmd: python -m paralab.study seal starter ${item}
+      deps:
+        - results/starter/work/${item}
+      outs:
+        - .code/starter/${item}.seal:
+            cache: false
+            persist: true
   report:
     cmd: python -m paralab.study refresh
     deps:
@@ -226,11 +246,19 @@ stages:
       - results/experiments/baselines/sentences.csv
       - results/experiments/candidates/result.json
       - results/experiments/candidates/sentences.csv
+      - results/experiments/paper_recipe/result.json
+      - results/experiments/paper_recipe/sentences.csv
+      - results/experiments/filtered/result.json
+      - results/experiments/filtered/sentences.csv
+      - results/experiments/decoder_only/result.json
+      - results/experiments/decoder_only/sentences.csv
       - results/experiments/headline/result.json
+      - results/experiments/first_questions/result.json
       - results/experiments/failures/result.json
       - results/experiments/transfer/result.json
       - results/experiments/peers/result.json
       - results/selective/auto_tagger/result.json
+      - results/selective/seeds/result.json
       - results/selective/mscoco/result.json
       - results/selective/mscoco/sentences.csv
       - results/selective/comqa/result.json
@@ -275,6 +303,10 @@ stages:
       - results/release/read_bake_off/result.json
       - results/release/read_self_training/result.json
       - results/release/read_dial/result.json
+      - results/augmentation/hwu64/result.json
+      - results/augmentation/banking77/result.json
+      - results/augmentation/snips/result.json
+      - results/augmentation/evaluate/result.json
       - results/lab/ablate/result.json
       - results/lab/ablate/sentences.csv
       - results/lab/metrics.json
@@ -319,6 +351,8 @@ stages:
           cache: false
       - results/experiments/candidates/figure.png:
           cache: false
+      - results/experiments/decoder_only/figure.png:
+          cache: false
       - results/experiments/headline/figure.png:
           cache: false
       - results/experiments/failures/figure.png:
@@ -328,6 +362,8 @@ stages:
       - results/experiments/peers/figure.png:
           cache: false
       - results/selective/auto_tagger/figure.png:
+          cache: false
+      - results/selective/seeds/figure.png:
           cache: false
       - results/selective/mscoco/figure.png:
           cache: false
@@ -354,6 +390,8 @@ stages:
       - results/judge/evaluate/figure.png:
           cache: false
       - results/release/evaluate/figure.png:
+          cache: false
+      - results/augmentation/evaluate/figure.png:
           cache: false
 metrics:
   - results/starter/summary.json

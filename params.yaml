@@ -14,6 +14,7 @@ starter:
     train: 1100
     dev: 20
     test: 60
+    skip: 0
     max_words: 40
   corrupt:
     variant: delete_shuffle
@@ -49,6 +50,7 @@ starter:
     rank: bert-ibleu
     precision: fp32
     shard_size: 128
+    min_score: 0.0
   self_supervise:
     epochs: 1
     batch_size: 16
@@ -62,6 +64,7 @@ starter:
     checkpoint_steps: 50
     mixed_precision: false
     reverse: true
+    rounds: 1
   tagged_finetune:
     epochs: 1
     batch_size: 16
@@ -103,6 +106,7 @@ qqp:
     train: 8000
     dev: 300
     test: 500
+    skip: 0
     max_words: 40
   corrupt:
     variant: delete_shuffle
@@ -138,6 +142,7 @@ qqp:
     rank: faithful
     precision: fp32
     shard_size: 128
+    min_score: 0.0
   self_supervise:
     epochs: 1
     batch_size: 16
@@ -151,6 +156,7 @@ qqp:
     checkpoint_steps: 200
     mixed_precision: true
     reverse: true
+    rounds: 1
   tagged_finetune:
     epochs: 1
     batch_size: 16
@@ -166,7 +172,7 @@ qqp:
     untagged_share: 0.25
   evaluate:
     split: test
-    judge: facebook/bart-large-mnli
+    judge: null
     judged: 200
     resamples: 1000
     decode: {}
@@ -192,6 +198,7 @@ ablation:
     train: 3000
     dev: 150
     test: 150
+    skip: 0
     max_words: 40
   corrupt:
     variant: delete_shuffle
@@ -227,6 +234,7 @@ ablation:
     rank: bert-ibleu
     precision: fp32
     shard_size: 128
+    min_score: 0.0
   self_supervise:
     epochs: 1
     batch_size: 16
@@ -240,6 +248,7 @@ ablation:
     checkpoint_steps: 50
     mixed_precision: false
     reverse: true
+    rounds: 1
   tagged_finetune:
     epochs: 1
     batch_size: 16
@@ -255,8 +264,8 @@ ablation:
     untagged_share: 0.25
   evaluate:
     split: test
-    judge: facebook/bart-large-mnli
-    judged: 100
+    judge: null
+    judged: 150
     resamples: 1000
     decode: {}
     top_p: 0.95
@@ -281,6 +290,7 @@ paranmt:
     train: 2000
     dev: 150
     test: 200
+    skip: 0
     max_words: 40
   corrupt:
     variant: delete_shuffle
@@ -316,6 +326,7 @@ paranmt:
     rank: bert-ibleu
     precision: fp32
     shard_size: 128
+    min_score: 0.0
   self_supervise:
     epochs: 1
     batch_size: 16
@@ -329,6 +340,7 @@ paranmt:
     checkpoint_steps: 200
     mixed_precision: true
     reverse: true
+    rounds: 1
   tagged_finetune:
     epochs: 1
     batch_size: 16
@@ -344,7 +356,7 @@ paranmt:
     untagged_share: 0.25
   evaluate:
     split: test
-    judge: facebook/bart-large-mnli
+    judge: null
     judged: 100
     resamples: 1000
     decode: {}
@@ -370,6 +382,7 @@ benchmark:
     train: 10000
     dev: 300
     test: 300
+    skip: 0
     max_words: 40
   corrupt:
     variant: delete_shuffle
@@ -405,6 +418,7 @@ benchmark:
     rank: bert-ibleu
     precision: fp32
     shard_size: 128
+    min_score: 0.0
   self_supervise:
     epochs: 1
     batch_size: 32
@@ -418,6 +432,7 @@ benchmark:
     checkpoint_steps: 50
     mixed_precision: false
     reverse: true
+    rounds: 1
   tagged_finetune:
     epochs: 1
     batch_size: 16
@@ -459,6 +474,7 @@ paper:
     train: 350000
     dev: 3000
     test: 20000
+    skip: 0
     max_words: 40
   corrupt:
     variant: delete_shuffle
@@ -494,6 +510,7 @@ paper:
     rank: bert-ibleu
     precision: fp32
     shard_size: 1024
+    min_score: 0.0
   self_supervise:
     epochs: 1
     batch_size: 128
@@ -507,6 +524,7 @@ paper:
     checkpoint_steps: 1000
     mixed_precision: false
     reverse: true
+    rounds: 1
   tagged_finetune:
     epochs: 1
     batch_size: 128
@@ -544,28 +562,11 @@ experiments:
   other: paranmt
   search:
     trials:
-      - changes: {}
-      - like: 1
-        changes:
+      - changes:
           backbone: facebook/bart-base
           prepare: {train: 1500}
           adapt: {lr: 0.0001, batch_size: 16, mixed_precision: true}
           self_supervise: {lr: 0.0001, mixed_precision: true}
-      - {like: 1, changes: {corrupt: {deletion: 0.05, spread: 0.05}}}
-      - {like: 1, changes: {evaluate: {decode: {p: 0.25}}}}
-      - {like: 1, changes: {evaluate: {decode: {dictionaries: 10, keep: 1}}}}
-      - {like: 2, changes: {pseudo_label: {precision: int8}}}
-      - {like: 2, changes: {self_supervise: {reverse: false}}}
-      - {like: 2, changes: {evaluate: {decode: {block_closed_class: true}}}}
-      - {like: 2, changes: {evaluate: {decode: {dictionaries: 2, beams: 5, keep: 5}}}}
-      - {like: 2, changes: {evaluate: {decode: {distinct: true}}}}
-      - {like: 10, changes: {evaluate: {decode: {p: 0.3, block_closed_class: true}}}}
-      - {like: 2, system: ta_ss_db_faithful, changes: {}}
-      - like: 2
-        changes:
-          decode: {p: 0.3, block_closed_class: true, distinct: true}
-          pseudo_label: {rank: faithful}
-      - {like: 13, system: ta_ss_db_faithful, changes: {}}
   seeds:
     seeds: [0, 1, 2]
   blocking:
@@ -614,7 +615,7 @@ selective:
   beams: 4
   evaluate:
     split: test
-    judge: facebook/bart-large-mnli
+    judge: null
     judged: 100
     resamples: 1000
   scorers:
@@ -799,3 +800,22 @@ release:
   launch:
     processes: 1
     options: []
+
+# Whether `paralab augment` helps a classifier; docs/experiments.md explains every key.
+augmentation:
+  seed: 0
+  data: data
+  pool: 10
+  judged: 200
+  paraphrases:
+    model: null
+    n: 5
+    change: 0.5
+    keep_entities: true
+  evaluate:
+    split: test
+    shots: [5, 10]
+    draws: 5
+    penalties: [0.1, 0.3, 1.0, 3.0]
+    model: sentence-transformers/all-MiniLM-L6-v2
+    resamples: 1000

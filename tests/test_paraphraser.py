@@ -190,7 +190,9 @@ def test_a_sentence_without_a_paraphrase_stays_in_its_paragraph():
     paragraph.sentences[0].paraphrases = [("First <b>.", 0.8)]
     paragraph.sentences[1].note = "left unchanged"
     result = paragraph.result(2)
-    assert result["paraphrases"] == [{"text": "First <b>.\n\nTwo.", "score": 40.0}]
+    assert result["paraphrases"] == [
+        {"text": "First <b>.\n\nTwo.", "score": 40.0, "spans": [dict(text="<b>", start=6, end=9)]}
+    ]
     assert result["note"] == "sentence 2: left unchanged; found 1 of the 2 paraphrases asked for"
     assert "<mark>First</mark> &lt;b&gt;" in result._repr_html_()
 

@@ -11,6 +11,8 @@ from paralab.study.params import load_section, load_study, merged, vary
 from paralab.study.steps import NOTEBOOKS, Step, suite_step
 
 Changes = dict[str, Any]  # part of a study's section
+_CHAIN = "prepare corrupt adapt pseudo_label self_supervise"
+_NOISE = "experiments/seeds/result.json"
 
 
 class Trial(Section):
@@ -65,6 +67,14 @@ class Baselines(Section):
     replacement: Share
 
 
+class Rival(Section):
+    changes: Changes  # to the main study
+
+
+class DecoderOnly(Rival):
+    sources: Size
+
+
 class Ratings(Section):
     study: Name
     items: Count
@@ -88,6 +98,11 @@ class Plan(Section):
     baselines: Baselines
     candidates: Candidates
     peers: Sized
+    paper_recipe: Rival = Rival(changes={})
+    filtered: Rival = Rival(changes={"pseudo_label": {"rank": "faithful"}})
+    decoder_only: DecoderOnly = DecoderOnly(
+        changes={"backbone": "HuggingFaceTB/SmolLM2-135M-Instruct"}, sources=100
+    )
 
     def study_of(self, role: str) -> str:
         return self.ratings.study if role == "ratings" else getattr(self, role)
@@ -98,9 +113,17 @@ def load_plan(root: Path) -> Plan:
     plan = load_section("experiments", Plan, root)
     roles = ("small", "main", "other", "ratings")
     studies = {role: load_study(plan.study_of(role), root) for role in roles}
-    for number, changes in enumerate(plan.search.changes()):
-        _check_changes(studies["small"], changes, f"search.trials.{number}", "dev")
-    _check_changes(studies["main"], plan.baselines.changes, "baselines", "test")
+    tried = [
+        vary(studies["small"], changes, f"experiments.search.trials.{number}.changes")
+        for number, changes in enumerate(plan.search.changes())
+    ]
+    for number, (trial, study) in enumerate(zip(plan.search.trials, tried, strict=True)):
+        before = tried[trial.like - 1] if number else studies["small"]
+        if study.prepare.corpus == before.prepare.corpus:  # else it starts a ladder of its own
+            _check_sources(before, study, f"search.trials.{number}", "dev")
+    for name in ("baselines", "paper_recipe", "filtered", "decoder_only"):
+        study = vary(studies["main"], getattr(plan, name).changes, f"experiments.{name}.changes")
+        _check_sources(studies["main"], study, name, "test")
     for role, study in studies.items():
         if study.lang != "en" or not study.evaluate.judged:
             raise InputError(
@@ -114,11 +137,10 @@ def load_plan(root: Path) -> Plan:
     return plan
 
 
-def _check_changes(study: Study, changes: Changes, owner: str, split: str) -> None:
-    place = f"experiments.{owner}.changes"
-    kept = {"corpus", "path", "column", split}
-    varied = vary(study, changes, place)
+def _check_sources(study: Study, varied: Study, owner: str, split: str) -> None:
+    kept = {"corpus", "path", "column", "skip", split}
     if varied.prepare.model_dump(include=kept) != study.prepare.model_dump(include=kept):
+        place = f"experiments.{owner}.changes"
         raise InputError(f"params.yaml: {place}: a paired test needs the same {split} sources")
 
 
@@ -146,12 +168,19 @@ def _work(study: str, stages: str) -> list[str]:
     return [f"{study}/work/{stage}" for stage in stages.split()]
 
 
+def _varying(study: str, *corpora: str) -> dict[str, Any]:
+    """What a stage declares if it trains a study again, with other settings."""
+    data = [f"{study}/corpus", *(f"experiments/{corpus}" for corpus in corpora)]
+    return {"runs": list(NOTEBOOKS.values())[:5], "data": data}
+
+
 def _of_the_small_study(plan: Plan) -> dict[str, Step]:
     small, dots = [plan.small], ("dots", "scores")
     tested = _work(plan.small, "prepare self_supervise")
-    chain = _work(plan.small, "prepare corrupt adapt pseudo_label self_supervise")
-    varies = {"runs": list(NOTEBOOKS.values())[:5], "data": [f"{plan.small}/corpus"]}
-    noise, unshuffled = "experiments/seeds/result.json", "experiments/work/corruption"
+    chain = _work(plan.small, _CHAIN)
+    varies, unshuffled = _varying(plan.small), ["experiments/work/corruption", _NOISE]
+    corpora = {own.get("prepare", {}).get("corpus") for own in plan.search.changes()}
+    searched = _varying(plan.small, *sorted(corpora & {"qqp", "paranmt"}))
     moved = {
         "pairs_swapped": "word pairs swapped, %",
         "outputs_reordered": "outputs with any swap, %",
@@ -163,12 +192,12 @@ def _of_the_small_study(plan: Plan) -> dict[str, Step]:
     models = ["sentences.csv", "models"]
     return dict(
         [
-            _step("search", small, *chain, **varies),
+            _step("search", small, params=[*small, "experiments.search.trials"], **searched),
             _step("seeds", small, *chain, **varies, figure=dots),
-            _step("corruption", small, *chain, noise, **varies, keeps=models, figure=dots),
-            _step("syntax", small, tested[0], unshuffled, figure=(*dots, moved)),
-            _step("grammar", small, tested[0], unshuffled, figure=(*dots, mended)),
-            _step("self_supervision", small, *chain, noise, **varies, figure=dots),
+            _step("corruption", small, *chain, _NOISE, **varies, keeps=models, figure=dots),
+            _step("syntax", small, tested[0], *unshuffled, figure=(*dots, moved)),
+            _step("grammar", small, tested[0], *unshuffled, figure=(*dots, mended)),
+            _step("self_supervision", small, *chain, _NOISE, **varies, figure=dots),
             _step("blocking", small, *tested, figure=("trade_off", "p", "p")),
             _step("metric", small, **varies, figure=(*dots, forms)),
             _step("agreement", small, data=judged, figure=(*dots, "agreement, %")),
@@ -194,23 +223,33 @@ def _of_the_class(plan: Plan, root: Path) -> dict[str, Step]:
 def _of_the_main_studies(plan: Plan) -> dict[str, Step]:
     main, both, dots = [plan.main], [plan.main, plan.other], ("dots", "scores")
     done, other = (_work(study, "prepare self_supervise evaluate") for study in both)
-    rows = [
-        f"{own}/sentences.csv" for own in (*main, "experiments/baselines", "experiments/candidates")
-    ]
-    rivals = {
-        "runs": [NOTEBOOKS["prepare"]],
-        "data": [f"{plan.main}/corpus", "experiments/wordnet"],
-    }
+    scored = ("baselines", "candidates", "paper_recipe", "filtered", "decoder_only")
+    rows = [f"{plan.main}/sentences.csv", *(f"experiments/{own}/sentences.csv" for own in scored)]
+    prepares = {"runs": [NOTEBOOKS["prepare"]], "data": [f"{plan.main}/corpus"]}
+    rivals = prepares | {"data": [f"{plan.main}/corpus", "experiments/wordnet"]}
+
+    def retrained(name: str, *reads: str, **declared: Any) -> tuple[str, Step]:
+        return _step(
+            name, main, *reads, also=f"{name}/sentences.csv", **_varying(*main), **declared
+        )
+
+    def variant(name: str, *reads: str) -> tuple[str, Step]:
+        return retrained(name, *reads, notebook="experiments/variant", arguments={"name": name})
+
     curve = ("curve", "curve", "Candidates", "candidates")
     failing = ("dots", "rates", {"any": "outputs with any failure, %"})
     peers = ["experiments/peers", "experiments/paranmt"]
     return dict(
         [
-            _step("baselines", main, **rivals, also="baselines/sentences.csv", figure=dots),
+            _step("baselines", main, _NOISE, **rivals, also="baselines/sentences.csv", figure=dots),
             _step("candidates", main, *done, also="candidates/sentences.csv", figure=curve),
-            _step("headline", main, *rows, figure=dots),
+            variant("paper_recipe"),
+            variant("filtered", *_work(plan.main, "prepare corrupt adapt")),
+            retrained("decoder_only", figure=("frontier", "scores")),
+            _step("headline", main, *rows, _NOISE, figure=("frontier", "scores decoder_only")),
+            _step("first_questions", main, *done, **prepares),
             _step("failures", main, *done, figure=failing),
-            _step("transfer", both, *done, *other, figure=("dots", "shift")),
+            _step("transfer", both, *done, *other, _NOISE, figure=("dots", "shift")),
             _step("peers", both, *done, *other, data=peers, figure=("dots", "qqp")),
         ]
     )

@@ -48,3 +48,5 @@ AGREEMENT = {
 }
 # Table 1, against QQP's references: win minus loss. Table 2: the mean rating. Section 4.1: kappa.
 WIN_MINUS_LOSS, LIKERT, KAPPA = 2.75, 4.19, 0.35
+# Not from paper A: ChatGPT's BERT-iBLEU on ParaNMT in Jung et al., "Impossible Distillation".
+CHATGPT = 81.3

@@ -11,6 +11,8 @@ from sacrebleu import sentence_bleu
 
 from paralab.corruption import split_ending
 from paralab.metrics import rouge
+from paralab.scorers.tally import Scorecard
+from paralab.seeding import generator
 from paralab.text.words import is_closed_class, join_chunks, word_offsets, words
 
 _AGREEING = {"is": "are", "does": "do", "has": "have", "was": "were"}
@@ -122,3 +124,26 @@ def corrupt_lm(
         choices = synonyms(" ".join(words(piece)))
         noisy.append(rng.choice(choices) if choices and rng.random() < replacement else piece)
     return join_chunks(noisy) + ending
+
+
+def add_shape(card: Scorecard, sources: Sequence[str], texts: Sequence[str]) -> None:
+    """How long the outputs are against their sources, and how far their word order has changed."""
+    pairs = list(zip(sources, texts, strict=True))
+    distances = [reordering(*pair) for pair in pairs]
+    card.add_share("length", [(len(words(text)), len(words(source))) for source, text in pairs])
+    card.add_mean("pairs_swapped", distances)
+    card.add_mean("outputs_reordered", [distance > 0 for distance in distances])
+
+
+def plant_mistakes(sources: Sequence[str], seed: int) -> list[Mistake]:
+    """One in each source that a rule fits."""
+    planted = (add_mistake(text, generator(seed, "mistake", text)) for text in sources)
+    return [mistake for mistake in planted if mistake]
+
+
+def add_repairs(card: Scorecard, mistakes: Sequence[Mistake], texts: Sequence[str]) -> None:
+    pairs = list(zip(mistakes, map(words, texts), strict=True))
+    card.add_mean("error_gone", [m.wrong not in output for m, output in pairs])
+    card.add_mean(
+        "error_mended", [m.wrong not in output and m.right in output for m, output in pairs]
+    )

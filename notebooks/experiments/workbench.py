@@ -3,8 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from paralab.files.storage import read_record, read_rows
-from paralab.scorers.tally import MAIN
+from paralab.files.storage import read_rows
 from paralab.study.evaluation import Evaluation
 from paralab.study.exam import Exam
 from paralab.study.params import load_study
@@ -42,9 +41,3 @@ class Experiment(Evaluation):
         """Two of the models that `corruption` has trained."""
         folder = self.inputs["corruption"] / "models"
         return {variant: folder / variant for variant in ("delete_shuffle", "no_shuffle")}
-
-    def training_noise(self, system: str) -> dict[str, float]:
-        """For each metric, the distance between the best seed and the worst."""
-        ranges = read_record(self.inputs["experiments/seeds/result.json"])["tables"]["ranges"]
-        [row] = [row for row in ranges if row["System"] == system]
-        return {metric: row[metric] for metric in MAIN}

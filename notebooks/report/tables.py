@@ -15,8 +15,8 @@ from typing import Any
 from paralab.files.storage import digest, read_record
 from paralab.scorers.tally import MAIN, as_stored
 from paralab.study.fingerprint import fingerprint
+from paralab.study.names import in_words
 from paralab.study.pipelines import published
-from paralab.study.systems import in_words
 from paralab.study.views import cell
 
 OVERLAP = ("bert_ibleu_raw", "bleu", "ibleu", "ibleu_paper", "rouge1", "rouge2", "rougeL")

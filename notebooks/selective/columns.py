@@ -18,6 +18,7 @@ from paralab.study.exam import find_spans
 from paralab.study.splits import Cluster, Clusters, sentences_of, split_clusters
 from paralab.study.train_job import fit
 from paralab.tagging import Span
+from paralab.text.words import is_closed_class, word_offsets
 from tagger_training import train_tagger
 
 if TYPE_CHECKING:
@@ -94,6 +95,21 @@ class Columns:
             for example, own in zip(examples, spans, strict=True)
         ]
 
+    def lessons(self, tagger: str) -> list[Pair]:
+        """A column's training pairs. Where names are rare, other shared words give practice."""
+        pairs = self.tagged(tagger, self.examples[1])
+        rng, share = generator(self.plan.seed, "practice"), self.settings.practice
+        for i, (source, target) in enumerate(pairs if tagger == "ner" else ()):
+            if tagging.OPEN not in source and rng.random() < share:
+                shared = [
+                    span
+                    for span in map(Span._make, word_offsets(source))
+                    if not is_closed_class(word := span.of(source))
+                    and tagging.find_phrase(target, word)
+                ]
+                pairs[i] = tagging.tag_pair(source, target, rng.sample(shared, min(2, len(shared))))
+        return pairs
+
     @cached_property
     def examples(self) -> tuple[list[Example], list[Example]]:
         """Those for the shared checkpoint, and the others that every column is trained on."""
@@ -157,8 +173,7 @@ class Columns:
         settings = self.plan.finetune.model_copy(update={} if w is None else {"diversity": w})
 
         def make() -> Path:
-            pairs = self.tagged(tagger, self.examples[1])
-            return self.train(self.checkpoint(), pairs, settings, tagger)
+            return self.train(self.checkpoint(), self.lessons(tagger), settings, tagger)
 
         return self._model(tagger, make) if settings == self.plan.finetune else make()
 

@@ -10,9 +10,10 @@ from paralab import metrics, tagging
 from paralab.metrics import Array
 from paralab.scorers.tally import Scorecard
 from paralab.tagging import Span
-from paralab.text.words import fingerprint, is_unspaced, word_offsets, words
+from paralab.text.words import is_unspaced, word_offsets, words
 
 Spans = Sequence[Sequence[Span]]
+SPANS = ("tags_kept", "copies", "tags_kept_reworded")  # a copy keeps every span: read all three
 
 
 def rouge2_recall(candidate: str, references: Sequence[str]) -> float:
@@ -33,11 +34,23 @@ def scorecard(
     card.add_mean("r", [rouge2_recall(text, own[1:]) for own, text in rows])
     card.add_mean("r_f1", [metrics.rouge(text, own[1:])["rouge2"] for own, text in rows])
     card.add_mean("r_vs_s", [rouge2_recall(text, own[:1]) for own, text in rows])
-    card.add_mean("copies", [fingerprint(text) == fingerprint(own[0]) for own, text in rows])
     if spans:
         tagged = [tagging.insert(own[0], some) for own, some in zip(clusters, spans, strict=True)]
         card.add_share("tags_kept", list(map(tagging.check, tagged, texts)))
+    card.add_copies([own[0] for own in clusters], texts)
     return card
+
+
+def by_cluster(card: Scorecard, owners: Sequence[int]) -> Scorecard:
+    """A row for each cluster, so that an interval draws its sentences together."""
+    numbers, grouped = np.unique(owners, return_inverse=True)[1], Scorecard(len(set(owners)))
+    for name in card.columns.keys() & {"r", "acceptable", *SPANS}:
+        rows, total = card.columns[name]
+        counts = rows if rows.ndim == 2 else [(total(row) / 100, 1) for row in rows[:, None]]
+        sums = np.zeros((numbers[len(rows) - 1] + 1, 2))
+        np.add.at(sums, numbers[: len(rows)], counts)
+        grouped.add_share(name, sums.tolist())
+    return grouped
 
 
 def add_scripts(

@@ -30,6 +30,8 @@ class CorpusPlan(Section):
     shared: Count  # untagged pairs, for the checkpoint that the columns start from
     pairs: Count  # for each column
     with_entities: Annotated[int, Field(ge=0)] = 0
+    practice: Share = 0.0  # of the NER column's pairs that have no entity, and get another span
+    every_sentence: bool = False  # whether any sentence of a held-out cluster is a test of NER tags
     dev: Size
     test: Size
     ner: Name | None = None
@@ -62,6 +64,11 @@ class Diversity(Section):
     w: Several[Share]
 
 
+class Seeds(Section):
+    corpus: Literal["comqa", "parabank", "qqp"] = "qqp"
+    seeds: Several[Seed] = [0, 1, 2]
+
+
 class Together(Section):
     study: Name
     sources: Size
@@ -86,6 +93,7 @@ class Plan(Section):
     auto_tagger: AutoTagger
     diversity: Diversity
     together: Together
+    seeds: Seeds = Seeds()
 
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:
@@ -120,6 +128,8 @@ def steps(root: Path) -> dict[str, Step]:
     swept = ("trade_off", "scores", "w", "r_vs_s", ["r", "acceptable"])
     f1 = {"span_f1": "F1 over spans", "word_f1": "F1 over words"}
 
+    noise = "selective/seeds/result.json"
+
     def step(name: str, keys: str, corpora: str, panels: str = "", **declared: Any) -> Step:
         """Unless it `reads` other things, it reads the models of its corpora's columns."""
         names = ["seed", "evaluate", "scorers", *keys.split(), *corpora.split()]
@@ -139,7 +149,7 @@ def steps(root: Path) -> dict[str, Step]:
             corpus,
             scores,
             notebook="selective/columns",
-            reads=["selective/work/auto_tagger"] if corpus == "mscoco" else [],
+            reads=[noise, *["selective/work/auto_tagger"] * (corpus == "mscoco")],
             keeps=["sentences.csv", "models"],
             also=f"{corpus}/sentences.csv",
             arguments={"corpus": corpus},
@@ -155,6 +165,7 @@ def steps(root: Path) -> dict[str, Step]:
             keeps=["sentences.csv", "model"],
             figure=("dots", "scores", f1),
         ),
+        "seeds": step("seeds", f"{training} seeds", plan.seeds.corpus, scores, reads=[]),
         **{corpus: columns(corpus) for corpus in TAGGERS},
         "table": step(
             "table",
@@ -166,15 +177,19 @@ def steps(root: Path) -> dict[str, Step]:
         ),
         "leak": step("leak", "beams", clustered, scores),
         "diversity": step(
-            "diversity", f"{training} diversity", plan.diversity.corpus, figure=swept
+            "diversity",
+            f"{training} diversity",
+            plan.diversity.corpus,
+            figure=swept,
+            reads=[f"selective/work/{plan.diversity.corpus}", noise],
         ),
         "together": step(
             "together",
             f"{training} together",
             "qqp",
-            "acceptable r_vs_s tags_kept",
+            "acceptable r_vs_s tags_kept copies",
             study=[plan.together.study],
-            reads=["selective/work/qqp", pseudo_pairs],
+            reads=["selective/work/qqp", pseudo_pairs, noise],
         ),
         "chinese": step("chinese", "beams substitute", "atec", "chinese copies r"),
         "cross_lingual": step(

@@ -11,15 +11,17 @@ if TYPE_CHECKING:
     from paralab.decoding.processor import DynamicBlockingProcessor
     from paralab.paraphraser import Paraphraser
     from paralab.scoring import score
+    from paralab.training_set import augment
 
 __version__ = "0.1.0"
-__all__ = ["DynamicBlockingProcessor", "InputError", "Paraphraser", "score"]
+__all__ = ["DynamicBlockingProcessor", "InputError", "Paraphraser", "augment", "score"]
 sys.meta_path.insert(0, Aliases())
 
 # Importing torch takes seconds, which `paralab --help` must not pay.
 _LAZY = {
     "DynamicBlockingProcessor": "paralab.decoding.processor",
     "Paraphraser": "paralab.paraphraser",
+    "augment": "paralab.training_set",
     "score": "paralab.scoring",
 }
 

@@ -27,13 +27,14 @@ from paralab.scorers.classifier import Classifier
 from paralab.scorers.ranking import Ranker
 from paralab.settings import Decoding, Language, Rank, Scorers, Section, Share, explain
 from paralab.text.documents import Layout
-from paralab.text.keep import unmatched
+from paralab.text.keep import phrases_of, unmatched
 from paralab.text.paragraphs import Sentence, take_apart
 from paralab.text.result import Result, Results
 
 DEFAULT_MODEL = Path(__file__).with_name("bundled")  # an adapter: see docs/model-card.md
 MAX_TOKENS = 160  # of one sentence
 BATCH = 16  # sentences
+DOUBTED = "check the paraphrase"  # in the note of one that is not safe
 log = logging.getLogger("paralab")
 
 
@@ -104,9 +105,7 @@ class Paraphraser:
 
         In a list, a text that can't be used gets a note; alone, broken tags raise `InputError`.
         """
-        phrases = [keep] if isinstance(keep, str) else list(keep)
-        if not all(isinstance(phrase, str) and phrase.strip() for phrase in phrases):
-            raise InputError(f"keep needs phrases that are not blank, not {phrases!r}")
+        phrases = phrases_of(keep)
         if isinstance(texts, Mapping) or {"columns", "column_names"} & set(dir(type(texts))):
             raise InputError(
                 f"a {type(texts).__name__} is not a list of texts: "
@@ -143,7 +142,7 @@ class Paraphraser:
             if not offers:
                 sentence.note = "left unchanged: the model found no other wording that is safe"
             elif doubts := offers[0].doubts():
-                sentence.note = f"check the paraphrase: {' and '.join(doubts)}"
+                sentence.note = f"{DOUBTED}: {' and '.join(doubts)}"
 
     def _mask(self, sentences: Sequence[Sentence]) -> list[tuple[Sentence, Masked]]:
         """The sentences that the model can work on. The others get a note."""
@@ -151,7 +150,8 @@ class Paraphraser:
         texts = [sentence.text for sentence in sentences]
         found = [tagger(texts) for tagger in self._taggers]
         for sentence, *marked in zip(sentences, *found, strict=True):
-            masked = mask(vocabulary, sentence.text, [*chain(sentence.spans, *marked)])
+            sentence.marked = [*chain(*marked)]
+            masked = mask(vocabulary, sentence.text, sentence.spans + sentence.marked)
             limit = min(MAX_TOKENS, vocabulary.max_tokens - 2 * len(masked.spans))  # less the tags
             if (length := len(vocabulary.tokens(masked.text))) > limit:
                 sentence.note = f"left unchanged: its {length} tokens are over the limit of {limit}"

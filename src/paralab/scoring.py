@@ -12,7 +12,7 @@ from paralab.scorers import judge
 from paralab.scorers.bertscore import BertScorer
 from paralab.scorers.entailment import Entailment, meaning_kept
 from paralab.scorers.tally import Scorecard, signature
-from paralab.settings import Evaluate, Language
+from paralab.settings import MEANING, Language
 
 log = logging.getLogger("paralab")
 # `datasets.Dataset.map` calls `score` again and again.
@@ -52,7 +52,7 @@ def score(
         raise InputError("there are no sentences to score")
     if meaning and lang != "en":
         log.warning("the judge knows English alone: acceptable and meaning_kept are left out")
-    judges = (Evaluate().judge, judge.version()) if meaning and lang == "en" else None
+    judges = (MEANING, judge.version()) if meaning and lang == "en" else None
 
     plain, outputs = ([tagging.strip(text) for text in side] for side in (tagged, outputs))
     pairs, scorer = list(zip(plain, outputs, strict=True)), _bertscorer(lang)

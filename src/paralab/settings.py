@@ -13,6 +13,7 @@ Rank = Literal["bert-ibleu", "faithful"]
 Language = Literal["en", "cs", "de", "es", "et", "fi", "fr", "it", "lv", "pt", "zh"]
 Size = Annotated[int, Field(ge=2)]
 Seed = Annotated[int, Field(ge=0)]
+MEANING = "facebook/bart-large-mnli"  # the model behind meaning_kept
 
 
 def _distinct(values: list[Any]) -> list[Any]:
@@ -50,6 +51,9 @@ class Prepare(Section):
     train: Count
     dev: Size
     test: Size
+    skip: Annotated[int, Field(ge=0)] = (
+        0  # test sources that are passed over, since they have been looked at
+    )
     max_words: Count = 40
 
     @model_validator(mode="after")
@@ -95,6 +99,7 @@ class Training(Section):
 
 class SelfSupervise(Training):
     reverse: bool = True
+    rounds: Count = 1
 
 
 class TaggedFinetune(Training):
@@ -138,11 +143,12 @@ class PseudoLabel(Section):
     precision: Precision = "fp32"
     shard_size: Count = 128
     shortlist: Count | None = None
+    min_score: Share = 0.0
 
 
 class Judging(Section):
     split: Literal["dev", "test"] = "test"
-    judge: Name = "facebook/bart-large-mnli"
+    judge: Name | None = MEANING  # None leaves out meaning_kept
     judged: Annotated[int, Field(ge=0)] = 200
     resamples: Count = 1000
 
@@ -159,7 +165,7 @@ class Scorers(Section):
     entailment: Name = "cross-encoder/nli-deberta-v3-small"
     fluency: Name = "distilbert/distilgpt2"
 
-    def refuse(self, judge: str) -> None:
+    def refuse(self, judge: str | None) -> None:
         if judge == self.entailment:
             raise ValueError("scorers.entailment must differ from the judge, which never ranks")
 
@@ -205,8 +211,10 @@ class Study(Basics):
             self.final_decoding()
         except ValidationError as error:
             raise ValueError(explain(error, "evaluate", "decode")) from None
-        if self.pseudo_label.sources > self.prepare.train:
-            raise ValueError("pseudo_label.sources must be at most prepare.train")
+        if self.pseudo_label.sources * self.self_supervise.rounds > self.prepare.train:
+            raise ValueError(
+                "pseudo_label.sources must be at most prepare.train, over all self_supervise.rounds"
+            )
         if self.pseudo_label.pairs_per_source > self.decode.dictionaries * self.decode.keep:
             raise ValueError(
                 "pseudo_label.pairs_per_source must be at most decode.dictionaries × decode.keep"

@@ -65,7 +65,7 @@ stages:
     cmd: python -m paralab.study run ablation corrupt
     deps:
       - .code/ablation/corrupt.txt
-      - results/ablation/work/prepare
+      - .code/ablation/prepare.seal
     params:
       - ablation.seed
       - ablation.corrupt
@@ -81,7 +81,7 @@ stages:
     cmd: python -m paralab.study run ablation adapt
     deps:
       - .code/ablation/adapt.txt
-      - results/ablation/work/corrupt
+      - .code/ablation/corrupt.seal
     params:
       - ablation.seed
       - ablation.lang
@@ -100,8 +100,8 @@ stages:
     cmd: python -m paralab.study run ablation pseudo_label
     deps:
       - .code/ablation/pseudo_label.txt
-      - results/ablation/work/prepare
-      - results/ablation/work/adapt
+      - .code/ablation/prepare.seal
+      - .code/ablation/adapt.seal
     params:
       - ablation.seed
       - ablation.lang
@@ -119,12 +119,15 @@ stages:
     cmd: python -m paralab.study run ablation self_supervise
     deps:
       - .code/ablation/self_supervise.txt
-      - results/ablation/work/prepare
-      - results/ablation/work/pseudo_label
+      - .code/ablation/prepare.seal
+      - .code/ablation/pseudo_label.seal
     params:
       - ablation.seed
       - ablation.lang
       - ablation.backbone
+      - ablation.decode
+      - ablation.pseudo_label
+      - ablation.scorers
       - ablation.self_supervise
       - ablation.launch
     outs:
@@ -138,9 +141,9 @@ stages:
     cmd: python -m paralab.study run ablation tagged_finetune
     deps:
       - .code/ablation/tagged_finetune.txt
-      - results/ablation/work/prepare
-      - results/ablation/work/pseudo_label
-      - results/ablation/work/self_supervise
+      - .code/ablation/prepare.seal
+      - .code/ablation/pseudo_label.seal
+      - .code/ablation/self_supervise.seal
     params:
       - ablation.seed
       - ablation.lang
@@ -158,12 +161,12 @@ stages:
     cmd: python -m paralab.study run ablation evaluate
     deps:
       - .code/ablation/evaluate.txt
-      - results/ablation/work/prepare
-      - results/ablation/work/corrupt
-      - results/ablation/work/adapt
-      - results/ablation/work/pseudo_label
-      - results/ablation/work/self_supervise
-      - results/ablation/work/tagged_finetune
+      - .code/ablation/prepare.seal
+      - .code/ablation/corrupt.seal
+      - .code/ablation/adapt.seal
+      - .code/ablation/pseudo_label.seal
+      - .code/ablation/self_supervise.seal
+      - .code/ablation/tagged_finetune.seal
     params:
       - ablation.seed
       - ablation.lang
@@ -192,3 +195,21 @@ stages:
       - results/ablation/losses.csv:
           cache: false
     wdir: ../..
+  seal:
+    foreach:
+      - prepare
+      - corrupt
+      - adapt
+      - pseudo_label
+      - self_supervise
+      - tagged_finetune
+      - evaluate
+    do:
+      cmd: python -m paralab.study seal ablation ${item}
+      deps:
+        - results/ablation/work/${item}
+      outs:
+        - .code/ablation/${item}.seal:
+            cache: false
+            persist: true
+      wdir: ../..

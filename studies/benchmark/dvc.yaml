@@ -65,7 +65,7 @@ stages:
     cmd: python -m paralab.study run benchmark corrupt
     deps:
       - .code/benchmark/corrupt.txt
-      - results/benchmark/work/prepare
+      - .code/benchmark/prepare.seal
     params:
       - benchmark.seed
       - benchmark.corrupt
@@ -81,7 +81,7 @@ stages:
     cmd: python -m paralab.study run benchmark adapt
     deps:
       - .code/benchmark/adapt.txt
-      - results/benchmark/work/corrupt
+      - .code/benchmark/corrupt.seal
     params:
       - benchmark.seed
       - benchmark.lang
@@ -100,8 +100,8 @@ stages:
     cmd: python -m paralab.study run benchmark pseudo_label
     deps:
       - .code/benchmark/pseudo_label.txt
-      - results/benchmark/work/prepare
-      - results/benchmark/work/adapt
+      - .code/benchmark/prepare.seal
+      - .code/benchmark/adapt.seal
     params:
       - benchmark.seed
       - benchmark.lang
@@ -119,12 +119,15 @@ stages:
     cmd: python -m paralab.study run benchmark self_supervise
     deps:
       - .code/benchmark/self_supervise.txt
-      - results/benchmark/work/prepare
-      - results/benchmark/work/pseudo_label
+      - .code/benchmark/prepare.seal
+      - .code/benchmark/pseudo_label.seal
     params:
       - benchmark.seed
       - benchmark.lang
       - benchmark.backbone
+      - benchmark.decode
+      - benchmark.pseudo_label
+      - benchmark.scorers
       - benchmark.self_supervise
       - benchmark.launch
     outs:
@@ -138,9 +141,9 @@ stages:
     cmd: python -m paralab.study run benchmark tagged_finetune
     deps:
       - .code/benchmark/tagged_finetune.txt
-      - results/benchmark/work/prepare
-      - results/benchmark/work/pseudo_label
-      - results/benchmark/work/self_supervise
+      - .code/benchmark/prepare.seal
+      - .code/benchmark/pseudo_label.seal
+      - .code/benchmark/self_supervise.seal
     params:
       - benchmark.seed
       - benchmark.lang
@@ -158,12 +161,12 @@ stages:
     cmd: python -m paralab.study run benchmark evaluate
     deps:
       - .code/benchmark/evaluate.txt
-      - results/benchmark/work/prepare
-      - results/benchmark/work/corrupt
-      - results/benchmark/work/adapt
-      - results/benchmark/work/pseudo_label
-      - results/benchmark/work/self_supervise
-      - results/benchmark/work/tagged_finetune
+      - .code/benchmark/prepare.seal
+      - .code/benchmark/corrupt.seal
+      - .code/benchmark/adapt.seal
+      - .code/benchmark/pseudo_label.seal
+      - .code/benchmark/self_supervise.seal
+      - .code/benchmark/tagged_finetune.seal
     params:
       - benchmark.seed
       - benchmark.lang
@@ -192,3 +195,21 @@ stages:
       - results/benchmark/losses.csv:
           cache: false
     wdir: ../..
+  seal:
+    foreach:
+      - prepare
+      - corrupt
+      - adapt
+      - pseudo_label
+      - self_supervise
+      - tagged_finetune
+      - evaluate
+    do:
+      cmd: python -m paralab.study seal benchmark ${item}
+      deps:
+        - results/benchmark/work/${item}
+      outs:
+        - .code/benchmark/${item}.seal:
+            cache: false
+            persist: true
+      wdir: ../..

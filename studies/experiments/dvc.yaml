@@ -32,7 +32,11 @@ stages:
       - ratings
       - baselines
       - candidates
+      - paper_recipe
+      - filtered
+      - decoder_only
       - headline
+      - first_questions
       - failures
       - transfer
       - peers
@@ -48,14 +52,9 @@ stages:
     deps:
       - .code/experiments/search.txt
       - .code/ablation/corpus.json
-      - results/ablation/work/prepare
-      - results/ablation/work/corrupt
-      - results/ablation/work/adapt
-      - results/ablation/work/pseudo_label
-      - results/ablation/work/self_supervise
     params:
       - ablation
-      - experiments.search
+      - experiments.search.trials
     outs:
       - results/experiments/work/search/sentences.csv
       - results/experiments/work/search/stage.json
@@ -69,11 +68,11 @@ stages:
     deps:
       - .code/experiments/seeds.txt
       - .code/ablation/corpus.json
-      - results/ablation/work/prepare
-      - results/ablation/work/corrupt
-      - results/ablation/work/adapt
-      - results/ablation/work/pseudo_label
-      - results/ablation/work/self_supervise
+      - .code/ablation/prepare.seal
+      - .code/ablation/corrupt.seal
+      - .code/ablation/adapt.seal
+      - .code/ablation/pseudo_label.seal
+      - .code/ablation/self_supervise.seal
     params:
       - ablation
       - experiments.seeds
@@ -90,11 +89,11 @@ stages:
     deps:
       - .code/experiments/corruption.txt
       - .code/ablation/corpus.json
-      - results/ablation/work/prepare
-      - results/ablation/work/corrupt
-      - results/ablation/work/adapt
-      - results/ablation/work/pseudo_label
-      - results/ablation/work/self_supervise
+      - .code/ablation/prepare.seal
+      - .code/ablation/corrupt.seal
+      - .code/ablation/adapt.seal
+      - .code/ablation/pseudo_label.seal
+      - .code/ablation/self_supervise.seal
       - results/experiments/seeds/result.json
     params:
       - ablation
@@ -111,8 +110,9 @@ stages:
     cmd: python -m paralab.study run experiments syntax
     deps:
       - .code/experiments/syntax.txt
-      - results/ablation/work/prepare
-      - results/experiments/work/corruption
+      - .code/ablation/prepare.seal
+      - .code/experiments/corruption.seal
+      - results/experiments/seeds/result.json
     params:
       - ablation
     outs:
@@ -127,8 +127,9 @@ stages:
     cmd: python -m paralab.study run experiments grammar
     deps:
       - .code/experiments/grammar.txt
-      - results/ablation/work/prepare
-      - results/experiments/work/corruption
+      - .code/ablation/prepare.seal
+      - .code/experiments/corruption.seal
+      - results/experiments/seeds/result.json
     params:
       - ablation
       - experiments.grammar
@@ -145,11 +146,11 @@ stages:
     deps:
       - .code/experiments/self_supervision.txt
       - .code/ablation/corpus.json
-      - results/ablation/work/prepare
-      - results/ablation/work/corrupt
-      - results/ablation/work/adapt
-      - results/ablation/work/pseudo_label
-      - results/ablation/work/self_supervise
+      - .code/ablation/prepare.seal
+      - .code/ablation/corrupt.seal
+      - .code/ablation/adapt.seal
+      - .code/ablation/pseudo_label.seal
+      - .code/ablation/self_supervise.seal
       - results/experiments/seeds/result.json
     params:
       - ablation
@@ -165,8 +166,8 @@ stages:
     cmd: python -m paralab.study run experiments blocking
     deps:
       - .code/experiments/blocking.txt
-      - results/ablation/work/prepare
-      - results/ablation/work/self_supervise
+      - .code/ablation/prepare.seal
+      - .code/ablation/self_supervise.seal
     params:
       - ablation
       - experiments.blocking
@@ -217,8 +218,8 @@ stages:
     deps:
       - .code/experiments/untrained.txt
       - .code/experiments/german.json
-      - results/ablation/work/prepare
-      - results/ablation/work/self_supervise
+      - .code/ablation/prepare.seal
+      - .code/ablation/self_supervise.seal
     params:
       - ablation
       - experiments.untrained
@@ -234,7 +235,7 @@ stages:
     cmd: python -m paralab.study run experiments ratings
     deps:
       - .code/experiments/ratings.txt
-      - results/starter/work/evaluate
+      - .code/starter/evaluate.seal
     params:
       - starter
       - experiments.ratings.study
@@ -257,6 +258,7 @@ stages:
       - .code/experiments/baselines.txt
       - .code/qqp/corpus.json
       - .code/experiments/wordnet.json
+      - results/experiments/seeds/result.json
     params:
       - qqp
       - experiments.baselines
@@ -274,9 +276,9 @@ stages:
     cmd: python -m paralab.study run experiments candidates
     deps:
       - .code/experiments/candidates.txt
-      - results/qqp/work/prepare
-      - results/qqp/work/self_supervise
-      - results/qqp/work/evaluate
+      - .code/qqp/prepare.seal
+      - .code/qqp/self_supervise.seal
+      - .code/qqp/evaluate.seal
     params:
       - qqp
       - experiments.candidates
@@ -290,6 +292,63 @@ stages:
       - results/experiments/candidates/sentences.csv:
           cache: false
     wdir: ../..
+  paper_recipe:
+    cmd: python -m paralab.study run experiments paper_recipe
+    deps:
+      - .code/experiments/paper_recipe.txt
+      - .code/qqp/corpus.json
+    params:
+      - qqp
+      - experiments.paper_recipe
+    outs:
+      - results/experiments/work/paper_recipe/sentences.csv
+      - results/experiments/work/paper_recipe/stage.json
+      - results/experiments/work/logs/paper_recipe.json
+      - results/experiments/work/logs/paper_recipe.ipynb
+      - results/experiments/paper_recipe/result.json:
+          cache: false
+      - results/experiments/paper_recipe/sentences.csv:
+          cache: false
+    wdir: ../..
+  filtered:
+    cmd: python -m paralab.study run experiments filtered
+    deps:
+      - .code/experiments/filtered.txt
+      - .code/qqp/corpus.json
+      - .code/qqp/prepare.seal
+      - .code/qqp/corrupt.seal
+      - .code/qqp/adapt.seal
+    params:
+      - qqp
+      - experiments.filtered
+    outs:
+      - results/experiments/work/filtered/sentences.csv
+      - results/experiments/work/filtered/stage.json
+      - results/experiments/work/logs/filtered.json
+      - results/experiments/work/logs/filtered.ipynb
+      - results/experiments/filtered/result.json:
+          cache: false
+      - results/experiments/filtered/sentences.csv:
+          cache: false
+    wdir: ../..
+  decoder_only:
+    cmd: python -m paralab.study run experiments decoder_only
+    deps:
+      - .code/experiments/decoder_only.txt
+      - .code/qqp/corpus.json
+    params:
+      - qqp
+      - experiments.decoder_only
+    outs:
+      - results/experiments/work/decoder_only/sentences.csv
+      - results/experiments/work/decoder_only/stage.json
+      - results/experiments/work/logs/decoder_only.json
+      - results/experiments/work/logs/decoder_only.ipynb
+      - results/experiments/decoder_only/result.json:
+          cache: false
+      - results/experiments/decoder_only/sentences.csv:
+          cache: false
+    wdir: ../..
   headline:
     cmd: python -m paralab.study run experiments headline
     deps:
@@ -297,6 +356,10 @@ stages:
       - results/qqp/sentences.csv
       - results/experiments/baselines/sentences.csv
       - results/experiments/candidates/sentences.csv
+      - results/experiments/paper_recipe/sentences.csv
+      - results/experiments/filtered/sentences.csv
+      - results/experiments/decoder_only/sentences.csv
+      - results/experiments/seeds/result.json
     params:
       - qqp
     outs:
@@ -307,13 +370,31 @@ stages:
       - results/experiments/headline/result.json:
           cache: false
     wdir: ../..
+  first_questions:
+    cmd: python -m paralab.study run experiments first_questions
+    deps:
+      - .code/experiments/first_questions.txt
+      - .code/qqp/corpus.json
+      - .code/qqp/prepare.seal
+      - .code/qqp/self_supervise.seal
+      - .code/qqp/evaluate.seal
+    params:
+      - qqp
+    outs:
+      - results/experiments/work/first_questions/sentences.csv
+      - results/experiments/work/first_questions/stage.json
+      - results/experiments/work/logs/first_questions.json
+      - results/experiments/work/logs/first_questions.ipynb
+      - results/experiments/first_questions/result.json:
+          cache: false
+    wdir: ../..
   failures:
     cmd: python -m paralab.study run experiments failures
     deps:
       - .code/experiments/failures.txt
-      - results/qqp/work/prepare
-      - results/qqp/work/self_supervise
-      - results/qqp/work/evaluate
+      - .code/qqp/prepare.seal
+      - .code/qqp/self_supervise.seal
+      - .code/qqp/evaluate.seal
     params:
       - qqp
     outs:
@@ -328,12 +409,13 @@ stages:
     cmd: python -m paralab.study run experiments transfer
     deps:
       - .code/experiments/transfer.txt
-      - results/qqp/work/prepare
-      - results/qqp/work/self_supervise
-      - results/qqp/work/evaluate
-      - results/paranmt/work/prepare
-      - results/paranmt/work/self_supervise
-      - results/paranmt/work/evaluate
+      - .code/qqp/prepare.seal
+      - .code/qqp/self_supervise.seal
+      - .code/qqp/evaluate.seal
+      - .code/paranmt/prepare.seal
+      - .code/paranmt/self_supervise.seal
+      - .code/paranmt/evaluate.seal
+      - results/experiments/seeds/result.json
     params:
       - qqp
       - paranmt
@@ -351,12 +433,12 @@ stages:
       - .code/experiments/peers.txt
       - .code/experiments/peers.json
       - .code/experiments/paranmt.json
-      - results/qqp/work/prepare
-      - results/qqp/work/self_supervise
-      - results/qqp/work/evaluate
-      - results/paranmt/work/prepare
-      - results/paranmt/work/self_supervise
-      - results/paranmt/work/evaluate
+      - .code/qqp/prepare.seal
+      - .code/qqp/self_supervise.seal
+      - .code/qqp/evaluate.seal
+      - .code/paranmt/prepare.seal
+      - .code/paranmt/self_supervise.seal
+      - .code/paranmt/evaluate.seal
     params:
       - qqp
       - paranmt
@@ -369,3 +451,15 @@ stages:
       - results/experiments/peers/result.json:
           cache: false
     wdir: ../..
+  seal:
+    foreach:
+      - corruption
+    do:
+      cmd: python -m paralab.study seal experiments ${item}
+      deps:
+        - results/experiments/work/${item}
+      outs:
+        - .code/experiments/${item}.seal:
+            cache: false
+            persist: true
+      wdir: ../..

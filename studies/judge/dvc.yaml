@@ -41,8 +41,8 @@ stages:
     cmd: python -m paralab.study run judge outputs
     deps:
       - .code/judge/outputs.txt
-      - results/starter/work/prepare
-      - results/starter/work/self_supervise
+      - .code/starter/prepare.seal
+      - .code/starter/self_supervise.seal
     params:
       - judge.seed
       - judge.outputs
@@ -77,7 +77,7 @@ stages:
     cmd: python -m paralab.study run judge train_judge
     deps:
       - .code/judge/train_judge.txt
-      - results/judge/work/examples
+      - .code/judge/examples.seal
     params:
       - judge.seed
       - judge.judge
@@ -93,8 +93,8 @@ stages:
     cmd: python -m paralab.study run judge judge
     deps:
       - .code/judge/judge.txt
-      - results/judge/work/examples
-      - results/judge/work/train_judge
+      - .code/judge/examples.seal
+      - .code/judge/train_judge.seal
     params:
       - judge.seed
       - judge.thresholds
@@ -110,7 +110,7 @@ stages:
     cmd: python -m paralab.study run judge train_checker
     deps:
       - .code/judge/train_checker.txt
-      - results/judge/work/examples
+      - .code/judge/examples.seal
     params:
       - judge.seed
       - judge.checker
@@ -126,8 +126,8 @@ stages:
     cmd: python -m paralab.study run judge checker
     deps:
       - .code/judge/checker.txt
-      - results/judge/work/examples
-      - results/judge/work/train_checker
+      - .code/judge/examples.seal
+      - .code/judge/train_checker.seal
     params:
       - judge.seed
       - judge.thresholds
@@ -165,7 +165,7 @@ stages:
     cmd: python -m paralab.study run judge own_rivals
     deps:
       - .code/judge/own_rivals.txt
-      - results/judge/work/examples
+      - .code/judge/examples.seal
     params:
       - judge.seed
       - judge.rivals
@@ -182,8 +182,8 @@ stages:
     cmd: python -m paralab.study run judge evaluate
     deps:
       - .code/judge/evaluate.txt
-      - results/judge/work/rivals
-      - results/judge/work/own_rivals
+      - .code/judge/rivals.seal
+      - .code/judge/own_rivals.seal
     params:
       - judge.seed
       - judge.resamples
@@ -199,7 +199,7 @@ stages:
     cmd: python -m paralab.study run judge ablation
     deps:
       - .code/judge/ablation.txt
-      - results/judge/work/examples
+      - .code/judge/examples.seal
     params:
       - judge.seed
       - judge.resamples
@@ -211,3 +211,19 @@ stages:
       - results/judge/ablation/result.json:
           cache: false
     wdir: ../..
+  seal:
+    foreach:
+      - examples
+      - train_judge
+      - train_checker
+      - rivals
+      - own_rivals
+    do:
+      cmd: python -m paralab.study seal judge ${item}
+      deps:
+        - results/judge/work/${item}
+      outs:
+        - .code/judge/${item}.seal:
+            cache: false
+            persist: true
+      wdir: ../..

@@ -65,7 +65,7 @@ stages:
     cmd: python -m paralab.study run paper corrupt
     deps:
       - .code/paper/corrupt.txt
-      - results/paper/work/prepare
+      - .code/paper/prepare.seal
     params:
       - paper.seed
       - paper.corrupt
@@ -81,7 +81,7 @@ stages:
     cmd: python -m paralab.study run paper adapt
     deps:
       - .code/paper/adapt.txt
-      - results/paper/work/corrupt
+      - .code/paper/corrupt.seal
     params:
       - paper.seed
       - paper.lang
@@ -100,8 +100,8 @@ stages:
     cmd: python -m paralab.study run paper pseudo_label
     deps:
       - .code/paper/pseudo_label.txt
-      - results/paper/work/prepare
-      - results/paper/work/adapt
+      - .code/paper/prepare.seal
+      - .code/paper/adapt.seal
     params:
       - paper.seed
       - paper.lang
@@ -119,12 +119,15 @@ stages:
     cmd: python -m paralab.study run paper self_supervise
     deps:
       - .code/paper/self_supervise.txt
-      - results/paper/work/prepare
-      - results/paper/work/pseudo_label
+      - .code/paper/prepare.seal
+      - .code/paper/pseudo_label.seal
     params:
       - paper.seed
       - paper.lang
       - paper.backbone
+      - paper.decode
+      - paper.pseudo_label
+      - paper.scorers
       - paper.self_supervise
       - paper.launch
     outs:
@@ -138,9 +141,9 @@ stages:
     cmd: python -m paralab.study run paper tagged_finetune
     deps:
       - .code/paper/tagged_finetune.txt
-      - results/paper/work/prepare
-      - results/paper/work/pseudo_label
-      - results/paper/work/self_supervise
+      - .code/paper/prepare.seal
+      - .code/paper/pseudo_label.seal
+      - .code/paper/self_supervise.seal
     params:
       - paper.seed
       - paper.lang
@@ -158,12 +161,12 @@ stages:
     cmd: python -m paralab.study run paper evaluate
     deps:
       - .code/paper/evaluate.txt
-      - results/paper/work/prepare
-      - results/paper/work/corrupt
-      - results/paper/work/adapt
-      - results/paper/work/pseudo_label
-      - results/paper/work/self_supervise
-      - results/paper/work/tagged_finetune
+      - .code/paper/prepare.seal
+      - .code/paper/corrupt.seal
+      - .code/paper/adapt.seal
+      - .code/paper/pseudo_label.seal
+      - .code/paper/self_supervise.seal
+      - .code/paper/tagged_finetune.seal
     params:
       - paper.seed
       - paper.lang
@@ -192,3 +195,21 @@ stages:
       - results/paper/losses.csv:
           cache: false
     wdir: ../..
+  seal:
+    foreach:
+      - prepare
+      - corrupt
+      - adapt
+      - pseudo_label
+      - self_supervise
+      - tagged_finetune
+      - evaluate
+    do:
+      cmd: python -m paralab.study seal paper ${item}
+      deps:
+        - results/paper/work/${item}
+      outs:
+        - .code/paper/${item}.seal:
+            cache: false
+            persist: true
+      wdir: ../..

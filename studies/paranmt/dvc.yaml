@@ -65,7 +65,7 @@ stages:
     cmd: python -m paralab.study run paranmt corrupt
     deps:
       - .code/paranmt/corrupt.txt
-      - results/paranmt/work/prepare
+      - .code/paranmt/prepare.seal
     params:
       - paranmt.seed
       - paranmt.corrupt
@@ -81,7 +81,7 @@ stages:
     cmd: python -m paralab.study run paranmt adapt
     deps:
       - .code/paranmt/adapt.txt
-      - results/paranmt/work/corrupt
+      - .code/paranmt/corrupt.seal
     params:
       - paranmt.seed
       - paranmt.lang
@@ -100,8 +100,8 @@ stages:
     cmd: python -m paralab.study run paranmt pseudo_label
     deps:
       - .code/paranmt/pseudo_label.txt
-      - results/paranmt/work/prepare
-      - results/paranmt/work/adapt
+      - .code/paranmt/prepare.seal
+      - .code/paranmt/adapt.seal
     params:
       - paranmt.seed
       - paranmt.lang
@@ -119,12 +119,15 @@ stages:
     cmd: python -m paralab.study run paranmt self_supervise
     deps:
       - .code/paranmt/self_supervise.txt
-      - results/paranmt/work/prepare
-      - results/paranmt/work/pseudo_label
+      - .code/paranmt/prepare.seal
+      - .code/paranmt/pseudo_label.seal
     params:
       - paranmt.seed
       - paranmt.lang
       - paranmt.backbone
+      - paranmt.decode
+      - paranmt.pseudo_label
+      - paranmt.scorers
       - paranmt.self_supervise
       - paranmt.launch
     outs:
@@ -138,9 +141,9 @@ stages:
     cmd: python -m paralab.study run paranmt tagged_finetune
     deps:
       - .code/paranmt/tagged_finetune.txt
-      - results/paranmt/work/prepare
-      - results/paranmt/work/pseudo_label
-      - results/paranmt/work/self_supervise
+      - .code/paranmt/prepare.seal
+      - .code/paranmt/pseudo_label.seal
+      - .code/paranmt/self_supervise.seal
     params:
       - paranmt.seed
       - paranmt.lang
@@ -158,12 +161,12 @@ stages:
     cmd: python -m paralab.study run paranmt evaluate
     deps:
       - .code/paranmt/evaluate.txt
-      - results/paranmt/work/prepare
-      - results/paranmt/work/corrupt
-      - results/paranmt/work/adapt
-      - results/paranmt/work/pseudo_label
-      - results/paranmt/work/self_supervise
-      - results/paranmt/work/tagged_finetune
+      - .code/paranmt/prepare.seal
+      - .code/paranmt/corrupt.seal
+      - .code/paranmt/adapt.seal
+      - .code/paranmt/pseudo_label.seal
+      - .code/paranmt/self_supervise.seal
+      - .code/paranmt/tagged_finetune.seal
     params:
       - paranmt.seed
       - paranmt.lang
@@ -192,6 +195,24 @@ stages:
       - results/paranmt/losses.csv:
           cache: false
     wdir: ../..
+  seal:
+    foreach:
+      - prepare
+      - corrupt
+      - adapt
+      - pseudo_label
+      - self_supervise
+      - tagged_finetune
+      - evaluate
+    do:
+      cmd: python -m paralab.study seal paranmt ${item}
+      deps:
+        - results/paranmt/work/${item}
+      outs:
+        - .code/paranmt/${item}.seal:
+            cache: false
+            persist: true
+      wdir: ../..
 metrics:
   - ../../results/paranmt/summary.json
 plots:

@@ -65,7 +65,7 @@ stages:
     cmd: python -m paralab.study run qqp corrupt
     deps:
       - .code/qqp/corrupt.txt
-      - results/qqp/work/prepare
+      - .code/qqp/prepare.seal
     params:
       - qqp.seed
       - qqp.corrupt
@@ -81,7 +81,7 @@ stages:
     cmd: python -m paralab.study run qqp adapt
     deps:
       - .code/qqp/adapt.txt
-      - results/qqp/work/corrupt
+      - .code/qqp/corrupt.seal
     params:
       - qqp.seed
       - qqp.lang
@@ -100,8 +100,8 @@ stages:
     cmd: python -m paralab.study run qqp pseudo_label
     deps:
       - .code/qqp/pseudo_label.txt
-      - results/qqp/work/prepare
-      - results/qqp/work/adapt
+      - .code/qqp/prepare.seal
+      - .code/qqp/adapt.seal
     params:
       - qqp.seed
       - qqp.lang
@@ -119,12 +119,15 @@ stages:
     cmd: python -m paralab.study run qqp self_supervise
     deps:
       - .code/qqp/self_supervise.txt
-      - results/qqp/work/prepare
-      - results/qqp/work/pseudo_label
+      - .code/qqp/prepare.seal
+      - .code/qqp/pseudo_label.seal
     params:
       - qqp.seed
       - qqp.lang
       - qqp.backbone
+      - qqp.decode
+      - qqp.pseudo_label
+      - qqp.scorers
       - qqp.self_supervise
       - qqp.launch
     outs:
@@ -138,9 +141,9 @@ stages:
     cmd: python -m paralab.study run qqp tagged_finetune
     deps:
       - .code/qqp/tagged_finetune.txt
-      - results/qqp/work/prepare
-      - results/qqp/work/pseudo_label
-      - results/qqp/work/self_supervise
+      - .code/qqp/prepare.seal
+      - .code/qqp/pseudo_label.seal
+      - .code/qqp/self_supervise.seal
     params:
       - qqp.seed
       - qqp.lang
@@ -158,12 +161,12 @@ stages:
     cmd: python -m paralab.study run qqp evaluate
     deps:
       - .code/qqp/evaluate.txt
-      - results/qqp/work/prepare
-      - results/qqp/work/corrupt
-      - results/qqp/work/adapt
-      - results/qqp/work/pseudo_label
-      - results/qqp/work/self_supervise
-      - results/qqp/work/tagged_finetune
+      - .code/qqp/prepare.seal
+      - .code/qqp/corrupt.seal
+      - .code/qqp/adapt.seal
+      - .code/qqp/pseudo_label.seal
+      - .code/qqp/self_supervise.seal
+      - .code/qqp/tagged_finetune.seal
     params:
       - qqp.seed
       - qqp.lang
@@ -192,6 +195,24 @@ stages:
       - results/qqp/losses.csv:
           cache: false
     wdir: ../..
+  seal:
+    foreach:
+      - prepare
+      - corrupt
+      - adapt
+      - pseudo_label
+      - self_supervise
+      - tagged_finetune
+      - evaluate
+    do:
+      cmd: python -m paralab.study seal qqp ${item}
+      deps:
+        - results/qqp/work/${item}
+      outs:
+        - .code/qqp/${item}.seal:
+            cache: false
+            persist: true
+      wdir: ../..
 metrics:
   - ../../results/qqp/summary.json
 plots:

@@ -78,7 +78,7 @@ stages:
       - .code/release/snips.json
       - .code/release/banking77.json
       - .code/release/tatoeba.json
-      - results/release/work/pairs
+      - .code/release/pairs.seal
     params:
       - release.seed
       - release.sources
@@ -106,7 +106,7 @@ stages:
       - .code/release/snips.json
       - .code/release/banking77.json
       - .code/release/tatoeba.json
-      - results/release/work/backbones
+      - .code/release/backbones.seal
     params:
       - release.seed
       - release.sources
@@ -133,7 +133,7 @@ stages:
       - .code/release/snips.json
       - .code/release/banking77.json
       - .code/release/tatoeba.json
-      - results/release/work/pairs
+      - .code/release/pairs.seal
     params:
       - release.seed
       - release.sources
@@ -161,7 +161,7 @@ stages:
       - .code/release/snips.json
       - .code/release/banking77.json
       - .code/release/tatoeba.json
-      - results/release/work/pairs
+      - .code/release/pairs.seal
     params:
       - release.seed
       - release.sources
@@ -190,7 +190,7 @@ stages:
       - .code/release/snips.json
       - .code/release/banking77.json
       - .code/release/tatoeba.json
-      - results/release/work/pairs
+      - .code/release/pairs.seal
     params:
       - release.seed
       - release.sources
@@ -329,7 +329,7 @@ stages:
     cmd: python -m paralab.study run release reading
     deps:
       - .code/release/reading.txt
-      - results/release/work/evaluate
+      - .code/release/evaluate.seal
     params:
       - release.seed
     outs:
@@ -344,7 +344,7 @@ stages:
     cmd: python -m paralab.study run release read_pairs
     deps:
       - .code/release/read_pairs.txt
-      - results/release/work/pairs
+      - .code/release/pairs.seal
     params:
       - release.seed
     outs:
@@ -359,7 +359,7 @@ stages:
     cmd: python -m paralab.study run release read_bake_off
     deps:
       - .code/release/read_bake_off.txt
-      - results/release/work/bake_off
+      - .code/release/bake_off.seal
     params:
       - release.seed
     outs:
@@ -374,7 +374,7 @@ stages:
     cmd: python -m paralab.study run release read_self_training
     deps:
       - .code/release/read_self_training.txt
-      - results/release/work/self_training
+      - .code/release/self_training.seal
     params:
       - release.seed
     outs:
@@ -389,7 +389,7 @@ stages:
     cmd: python -m paralab.study run release read_dial
     deps:
       - .code/release/read_dial.txt
-      - results/release/work/dial
+      - .code/release/dial.seal
     params:
       - release.seed
     outs:
@@ -400,5 +400,22 @@ stages:
       - results/release/read_dial/result.json:
           cache: false
     wdir: ../..
+  seal:
+    foreach:
+      - pairs
+      - backbones
+      - bake_off
+      - self_training
+      - dial
+      - evaluate
+    do:
+      cmd: python -m paralab.study seal release ${item}
+      deps:
+        - results/release/work/${item}
+      outs:
+        - .code/release/${item}.seal:
+            cache: false
+            persist: true
+      wdir: ../..
 metrics:
   - ../../results/release/summary.json

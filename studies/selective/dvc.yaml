@@ -18,6 +18,7 @@ stages:
   inputs:
     foreach:
       - auto_tagger
+      - seeds
       - mscoco
       - comqa
       - parabank
@@ -60,12 +61,36 @@ stages:
       - results/selective/auto_tagger/result.json:
           cache: false
     wdir: ../..
+  seeds:
+    cmd: python -m paralab.study run selective seeds
+    deps:
+      - .code/selective/seeds.txt
+      - .code/selective/qqp.json
+    params:
+      - selective.seed
+      - selective.evaluate
+      - selective.scorers
+      - selective.pretrain
+      - selective.finetune
+      - selective.beams
+      - selective.launch
+      - selective.seeds
+      - selective.qqp
+    outs:
+      - results/selective/work/seeds/sentences.csv
+      - results/selective/work/seeds/stage.json
+      - results/selective/work/logs/seeds.json
+      - results/selective/work/logs/seeds.ipynb
+      - results/selective/seeds/result.json:
+          cache: false
+    wdir: ../..
   mscoco:
     cmd: python -m paralab.study run selective mscoco
     deps:
       - .code/selective/mscoco.txt
       - .code/selective/mscoco.json
-      - results/selective/work/auto_tagger
+      - results/selective/seeds/result.json
+      - .code/selective/auto_tagger.seal
     params:
       - selective.seed
       - selective.evaluate
@@ -92,6 +117,7 @@ stages:
     deps:
       - .code/selective/comqa.txt
       - .code/selective/comqa.json
+      - results/selective/seeds/result.json
     params:
       - selective.seed
       - selective.evaluate
@@ -117,6 +143,7 @@ stages:
     deps:
       - .code/selective/parabank.txt
       - .code/selective/parabank.json
+      - results/selective/seeds/result.json
     params:
       - selective.seed
       - selective.evaluate
@@ -142,6 +169,7 @@ stages:
     deps:
       - .code/selective/qqp.txt
       - .code/selective/qqp.json
+      - results/selective/seeds/result.json
     params:
       - selective.seed
       - selective.evaluate
@@ -167,6 +195,7 @@ stages:
     deps:
       - .code/selective/atec.txt
       - .code/selective/atec.json
+      - results/selective/seeds/result.json
     params:
       - selective.seed
       - selective.evaluate
@@ -218,9 +247,9 @@ stages:
       - .code/selective/mscoco.json
       - .code/selective/comqa.json
       - .code/selective/parabank.json
-      - results/selective/work/mscoco
-      - results/selective/work/comqa
-      - results/selective/work/parabank
+      - .code/selective/mscoco.seal
+      - .code/selective/comqa.seal
+      - .code/selective/parabank.seal
     params:
       - selective.seed
       - selective.evaluate
@@ -242,7 +271,8 @@ stages:
     deps:
       - .code/selective/diversity.txt
       - .code/selective/qqp.json
-      - results/selective/work/qqp
+      - .code/selective/qqp.seal
+      - results/selective/seeds/result.json
     params:
       - selective.seed
       - selective.evaluate
@@ -266,8 +296,9 @@ stages:
     deps:
       - .code/selective/together.txt
       - .code/selective/qqp.json
-      - results/selective/work/qqp
-      - results/ablation/work/pseudo_label
+      - .code/selective/qqp.seal
+      - .code/ablation/pseudo_label.seal
+      - results/selective/seeds/result.json
     params:
       - selective.seed
       - selective.evaluate
@@ -292,7 +323,7 @@ stages:
     deps:
       - .code/selective/chinese.txt
       - .code/selective/atec.json
-      - results/selective/work/atec
+      - .code/selective/atec.seal
     params:
       - selective.seed
       - selective.evaluate
@@ -314,7 +345,7 @@ stages:
       - .code/selective/cross_lingual.txt
       - .code/selective/qqp.json
       - .code/selective/atec.json
-      - results/selective/work/atec
+      - .code/selective/atec.seal
     params:
       - selective.seed
       - selective.evaluate
@@ -334,3 +365,20 @@ stages:
       - results/selective/cross_lingual/result.json:
           cache: false
     wdir: ../..
+  seal:
+    foreach:
+      - auto_tagger
+      - mscoco
+      - comqa
+      - parabank
+      - qqp
+      - atec
+    do:
+      cmd: python -m paralab.study seal selective ${item}
+      deps:
+        - results/selective/work/${item}
+      outs:
+        - .code/selective/${item}.seal:
+            cache: false
+            persist: true
+      wdir: ../..

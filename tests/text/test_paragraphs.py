@@ -140,7 +140,7 @@ def test_a_wrapped_sentence_is_one_sentence_or_gets_a_note():
 def test_wrapping_again_starts_no_list_and_breaks_no_span():
     paragraph = take_apart("> Aa bb\n> cc dd", ["x y z"], "en", "markdown")
     paragraph.sentences[0].paraphrases = [("aaaaa - bbbbb 1. cc `d e f` x y z", 0.5)]
-    assert paragraph.wording(0) == "> aaaaa -\n> bbbbb 1.\n> cc `d e f`\n> x y z"
+    assert paragraph.wording(0)[0] == "> aaaaa -\n> bbbbb 1.\n> cc `d e f`\n> x y z"
 
 
 @pytest.mark.parametrize(
@@ -161,7 +161,7 @@ def test_capitals_and_punctuation_stay_as_the_writer_had_them(source, read, writ
     paragraph = take_apart(source, [], "en")
     assert paragraph.sentences[0].text == (read or source)
     paragraph.sentences[0].paraphrases = [(written, 0.5)]
-    assert paragraph.wording(0) == expected
+    assert paragraph.wording(0)[0] == expected
 
 
 @pytest.mark.parametrize(

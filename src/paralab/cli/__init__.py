@@ -4,6 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from paralab.cli.arguments import parse_arguments
 from paralab.errors import InputError
@@ -39,11 +40,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(argv: Sequence[str] | None) -> None:
     arguments = parse_arguments(argv)
     # Imported late, so that the help and usage errors cost next to nothing.
-    from paralab.cli import paraphrase, score
     from paralab.cli.messages import notes_on_standard_error
 
     with notes_on_standard_error():
-        {"paraphrase": paraphrase.run, "score": score.run}[arguments.command](arguments)
+        import_module(f"paralab.cli.{arguments.command}").run(arguments)
 
 
 def _with_notes(message: str, error: BaseException) -> str:

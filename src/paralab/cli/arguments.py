@@ -24,7 +24,9 @@ class _Parser(argparse.ArgumentParser):
 
 def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = _Parser(
-        prog="paralab", description="Paraphrase text, and score paraphrases.", allow_abbrev=False
+        prog="paralab",
+        description="Paraphrase text, enlarge a training set, or score paraphrases.",
+        allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"paralab {paralab.__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
@@ -36,8 +38,22 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
+    paraphrase.add_argument("texts", nargs="*", metavar="TEXT", help="a sentence or a paragraph")
     _add_files(paraphrase)
-    _add_settings(paraphrase)
+    _add_settings(paraphrase, n=1)
+    _add_choices(paraphrase)
+    augment = commands.add_parser(
+        "augment",
+        help="enlarge a training set",
+        description="Write a training set's rows, and then a row for each safe paraphrase, with "
+        "the same labels. Slots, as [value](slot) or as a column of BIO tags, follow their words.",
+        epilog="example: paralab augment --input train.csv --column text -n 3 --output more.csv",
+        allow_abbrev=False,
+    )
+    _add_files(augment, required=True)
+    _add_settings(augment, n=3)
+    # Only the checker can vouch for a paraphrase, and it knows English alone.
+    augment.set_defaults(texts=[], format="rows", rank="faithful", lang="en", layout=None)
     score = commands.add_parser(
         "score",
         help="score candidates against their sources",
@@ -45,26 +61,30 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
         allow_abbrev=False,
     )
     _add_score(score)
-    _add_reading(paraphrase)
-    _add_reading(score)
+    for command in commands.choices.values():
+        _add_reading(command)
     arguments, rest = parser.parse_known_args(argv)
-    command = paraphrase if arguments.command == "paraphrase" else score
-    if rest and (command is score or any(word.startswith("-") for word in rest)):
+    command = commands.choices[arguments.command]
+    if rest and (command is not paraphrase or any(word.startswith("-") for word in rest)):
         command.error(f"unrecognized arguments: {' '.join(rest)}")
     if command is paraphrase:
         arguments.texts += rest  # argparse takes only the first run of texts between options
         _check_paraphrase(arguments, paraphrase)
+    elif command is augment:
+        _check_texts(arguments, augment)
+        if arguments.output == Path("-"):
+            augment.error("--output needs a file")
     elif [arguments.sources, arguments.candidates, *arguments.references].count(Path("-")) > 1:
         score.error("only one file can be standard input")
     return arguments
 
 
-def _add_files(parser: argparse.ArgumentParser) -> None:
+def _add_files(parser: argparse.ArgumentParser, required: bool = False) -> None:
     add = parser.add_argument
-    add("texts", nargs="*", metavar="TEXT", help="a sentence or a paragraph")
     add(
         "--input",
         type=Path,
+        required=required,
         metavar="FILE|-",
         help="text, CSV, TSV, JSON, JSON Lines, Parquet or xlsx; - is standard input",
     )
@@ -72,17 +92,13 @@ def _add_files(parser: argparse.ArgumentParser) -> None:
     add(
         "--output",
         type=Path,
+        required=required,
         metavar="FILE",
         help="write here; if interrupted, run the same command again to go on",
     )
-    add(
-        "--format",
-        choices=("text", "jsonl", "csv"),
-        help="default: by the ending of --output, or else text",
-    )
 
 
-def _add_settings(parser: argparse.ArgumentParser) -> None:
+def _add_settings(parser: argparse.ArgumentParser, n: int) -> None:
     add = parser.add_argument
     add("--model", metavar="DIR|HUB_ID", help="a trained model's folder, or a model on the hub")
     add(
@@ -103,13 +119,23 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
         metavar="DIR|HUB_ID",
         help="also keep the spans that this token classifier finds, such as the auto tagger",
     )
-    add("-n", type=_count, default=1, help="paraphrases for each input (default: 1)")
+    add("-n", type=_count, default=n, help=f"paraphrases for each input (default: {n})")
     add(
         "--change",
         type=_probability,
         default=0.5,
         metavar="P",
         help="from 0 to 1; higher changes more, and risks more (default: 0.5)",
+    )
+    add("--seed", type=int, default=0, metavar="N", help="the random seed (default: 0)")
+
+
+def _add_choices(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--format",
+        choices=("text", "jsonl", "csv"),
+        help="default: by the ending of --output, or else text",
     )
     add(
         "--rank",
@@ -122,7 +148,6 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
         choices=("lines", "paragraphs", "markdown"),
         help="whether a line break ends a sentence (default: markdown for .md, or else lines)",
     )
-    add("--seed", type=int, default=0, metavar="N", help="the random seed (default: 0)")
     add("--lang", default="en", metavar="L", help="the text's language (default: en)")
 
 
@@ -169,13 +194,7 @@ def _check_paraphrase(arguments: argparse.Namespace, parser: argparse.ArgumentPa
         parser.error("give TEXT, or --input FILE, or --input - for standard input")
     if arguments.column is not None and not arguments.input:
         parser.error("--column needs --input")
-    if not all(phrase.strip() for phrase in arguments.keep):
-        parser.error("--keep needs a phrase that is not blank")
-    try:
-        arguments.texts = [_decoded(text) for text in arguments.texts]
-        arguments.keep = [_decoded(phrase) for phrase in arguments.keep]
-    except UnicodeError:
-        parser.error("an argument is not valid UTF-8")
+    _check_texts(arguments, parser)
     if arguments.input and arguments.input.suffix.lower() in (".md", ".markdown"):
         arguments.layout = arguments.layout or "markdown"
     if arguments.output in (Path("-"), Path("/dev/stdout")):
@@ -184,6 +203,16 @@ def _check_paraphrase(arguments: argparse.Namespace, parser: argparse.ArgumentPa
     if not arguments.format and ending in _UNWRITTEN_ENDINGS:
         parser.error(f"cannot write {ending} files; end --output in .csv, .jsonl or .txt")
     arguments.format = arguments.format or _FORMAT_OF_ENDING.get(ending, "text")
+
+
+def _check_texts(arguments: argparse.Namespace, parser: argparse.ArgumentParser) -> None:
+    if not all(phrase.strip() for phrase in arguments.keep):
+        parser.error("--keep needs a phrase that is not blank")
+    try:
+        arguments.texts = [_decoded(text) for text in arguments.texts]
+        arguments.keep = [_decoded(phrase) for phrase in arguments.keep]
+    except UnicodeError:
+        parser.error("an argument is not valid UTF-8")
 
 
 def _decoded(argument: str) -> str:

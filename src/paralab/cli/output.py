@@ -11,7 +11,7 @@ import os
 import shutil
 import stat
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, BinaryIO, Protocol, TextIO, TypeVar
@@ -22,6 +22,7 @@ from paralab.cli.messages import note
 from paralab.errors import InputError
 
 SIDE_FILE_VERSION = 1
+Finish = Callable[[Path, Iterator[str]], None]  # writes the output from the side file's rows
 _File = TypeVar("_File", TextIO, BinaryIO)
 
 
@@ -90,26 +91,40 @@ def file_status(file: Path | IO[Any]) -> os.stat_result | None:
 
 @contextmanager
 def open_output(path: Path | None, header: str, fingerprint: str) -> Iterator[Output]:
-    """The output for a run. A file is replaced in one step, and only if the block completes."""
+    """The output for a run whose rows are lines of text."""
+
+    def finish(draft: Path, rows: Iterator[str]) -> None:
+        with _text_file(draft) as file:
+            file.write(header)
+            file.writelines(rows)
+
     if path is None:
         yield _Stream(sys.stdout, header, "standard output")
-    elif path.is_dir():
-        raise InputError(f"{path}: the output is a folder; name a file")
-    elif path.exists() and not path.is_file():  # a device or a named pipe must not be replaced
+    elif path.exists() and not (path.is_file() or path.is_dir()):  # a device, or a named pipe
         with _closing(_text_file(path)) as stream:
             yield _Stream(stream, header, str(path))
     else:
-        target = Path(os.path.realpath(path))  # write through a link, not over it
-        if not target.parent.is_dir():
-            raise InputError(f"{path}: the output's folder does not exist")
-        if not os.access(target if target.exists() else target.parent, os.W_OK):
-            raise InputError(f"{path}: no permission to write the output")
-        with _locked(target), _resumable(target, header, fingerprint) as side:
-            yield side
+        with open_file(path, fingerprint, finish) as output:
+            yield output
 
 
 @contextmanager
-def _resumable(target: Path, header: str, fingerprint: str) -> Iterator[_SideFile]:
+def open_file(path: Path, fingerprint: str, finish: Finish) -> Iterator[Output]:
+    """The file is replaced in one step, and only if the block completes."""
+    target = Path(os.path.realpath(path))  # write through a link, not over it
+    if path.exists() and not path.is_file():
+        kind = "a folder" if path.is_dir() else "a device or a pipe"
+        raise InputError(f"{path}: the output is {kind}; name a file")
+    if not target.parent.is_dir():
+        raise InputError(f"{path}: the output's folder does not exist")
+    if not os.access(target if target.exists() else target.parent, os.W_OK):
+        raise InputError(f"{path}: no permission to write the output")
+    with _locked(target), _resumable(target, fingerprint, finish) as side:
+        yield side
+
+
+@contextmanager
+def _resumable(target: Path, fingerprint: str, finish: Finish) -> Iterator[_SideFile]:
     path = target.with_name(f"{target.name}.{fingerprint[:12]}.partial")
     for other in target.parent.iterdir():
         if other != path and other.suffix == ".partial" and Path(other.stem).stem == target.name:
@@ -122,7 +137,7 @@ def _resumable(target: Path, header: str, fingerprint: str) -> Iterator[_SideFil
         try:
             yield side
             with _naming(str(target)):
-                _replace(target, path.with_suffix(".tmp"), header, side.rows())
+                _replace(target, path.with_suffix(".tmp"), finish, side.rows())
         except BaseException as stop:
             if side.done:
                 stop.add_note(f"{side.done:,} row(s) are kept; run the same command to go on")
@@ -173,14 +188,12 @@ def _closing(file: _File) -> Iterator[_File]:
             file.close()
 
 
-def _replace(target: Path, draft: Path, header: str, rows: Iterator[str]) -> None:
+def _replace(target: Path, draft: Path, finish: Finish, rows: Iterator[str]) -> None:
     try:
-        with _text_file(draft) as file:
+        with draft.open("wb") as file:
             if target.exists():
                 shutil.copymode(target, draft)
-            file.write(header)
-            file.writelines(rows)
-            file.flush()
+            finish(draft, rows)
             os.fsync(file.fileno())
         draft.replace(target)
     finally:

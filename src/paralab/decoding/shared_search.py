@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from paralab.decoding.generate_search import Request
-from paralab.decoding.steppers import STEPPERS, AnyStepper, Stepper
+from paralab.decoding.steppers import Stepper, begin
 from paralab.models.backbone import Backbone
 from paralab.models.loading import pad
 from paralab.search import BeamSearch, Hypothesis, Options, Prefix
@@ -60,24 +60,20 @@ def shared_search(
     backbone: Backbone, requests: Sequence[Request], beams: int, keep: int
 ) -> list[list[list[Hypothesis]]]:
     """For each request and each of its dictionaries, the best `keep` hypotheses."""
-    model, vocabulary, device = backbone.model, backbone.vocabulary, backbone.model.device
+    vocabulary, device = backbone.vocabulary, backbone.model.device
     start, end = vocabulary.start, vocabulary.end
     searches = [
         [BeamSearch(d, start, end, beams, keep, r.limit, r.spans, r.margin) for d in r.dictionaries]
         for r in requests
     ]
-    kind = STEPPERS.get(model.config.model_type, AnyStepper)
-    stepper = kind(backbone, [request.source for request in requests])
+    stepper = begin(backbone, [request.source for request in requests])
     banned = torch.tensor(vocabulary.banned(backbone.knows_tags), dtype=torch.long, device=device)
     needed = pad([[end, *(r.spans.tokens() if r.spans else ())] for r in requests], end, device)
     # Enough tokens to fill the beams after any block, and after the spans have had theirs.
     blocked = [len(ids) for r in requests for blocks in r.dictionaries for ids in blocks.values()]
     k = beams + 1 + max(blocked, default=0) + (SPARE if any(r.spans for r in requests) else 0)
 
-    everyone = torch.arange(len(requests), device=device)
-    *given, opening = vocabulary.prompt
-    for token in given:
-        stepper.step(everyone, everyone, torch.full_like(everyone, token))
+    opening = vocabulary.prompt[-1]
     last_rows: dict[tuple[int, Prefix], int] = {(s, ()): s for s in range(len(requests))}
     while rows := _distinct_prefixes(searches):
         table = [(s, last_rows[s, own[:-1]], (opening, *own[1:])[-1]) for s, own in rows]

@@ -187,3 +187,12 @@ STEPPERS: dict[str, type[Stepper]] = {
     "gpt2": Gpt2Stepper,
     "llama": LlamaStepper,
 }
+
+
+def begin(backbone: Backbone, sources: Rows) -> Stepper:
+    """A stepper with a row for each source, which has read all of the prompt but its last token."""
+    stepper = STEPPERS.get(backbone.model.config.model_type, AnyStepper)(backbone, sources)
+    everyone = torch.arange(len(sources), device=backbone.model.device)
+    for token in backbone.vocabulary.prompt[:-1]:
+        stepper.step(everyone, everyone, torch.full_like(everyone, token))
+    return stepper

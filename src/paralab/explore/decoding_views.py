@@ -11,7 +11,7 @@ from itertools import accumulate
 from IPython.display import HTML, SVG
 
 from paralab.explore.inspection import START, Inspection, Option, Step
-from paralab.scorers.choice import Offer
+from paralab.scorers.choice import SURE
 from paralab.study import views
 from paralab.text.highlight import to_html
 
@@ -37,7 +37,7 @@ def summary(found: Inspection, faithful: bool = False) -> HTML:
         said = "Every beam copied the source. Raise <i>p</i>."
     elif not faithful:
         said = "This ranker does not ask the checker."
-    elif doubts := Offer(best.text, best.score, verdict=best.verdict).doubts():
+    elif doubts := best.verdict.doubts(SURE):
         said = f"The checker has doubts about the winner: {' and '.join(doubts)}."
     else:
         said = "The checker finds that the winner means the same, and reads well."

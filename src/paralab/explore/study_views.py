@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Self
 
 import pandas as pd
-import seaborn as sns
 from IPython.display import HTML
 from matplotlib.figure import Figure
 
@@ -14,9 +13,9 @@ from paralab.errors import InputError
 from paralab.files.storage import read_record, read_rows
 from paralab.scorers.tally import as_stored
 from paralab.study import views
-from paralab.study.figures import LABELS
+from paralab.study.figures import frontier
 from paralab.study.figures import load_scores as load_scores  # the released explorer asks here
-from paralab.study.systems import CONTROLS, in_words
+from paralab.study.names import in_words
 from paralab.text.highlight import to_html
 
 Intervals = Mapping[str, Mapping[str, Sequence[float]]]
@@ -88,20 +87,11 @@ def meaning_against_change(
     """Each system as a point. Where there is no judge, BERT-iBLEU stands in for its verdicts."""
     first = next(iter(totals.values()))
     y = next(filter(first.__contains__, ("acceptable", "meaning_kept", "bert_ibleu")))
-    with sns.axes_style("whitegrid"):
-        figure = Figure(figsize=(9.5, 4.6), layout="constrained")
-        ax = figure.subplots()
-    colours = iter(sns.color_palette("colorblind", len(totals)))
-    for number, (name, own) in enumerate(totals.items()):
-        change, (left, right) = 100 - own["self_bleu"], intervals[name]["self_bleu"][::-1]
-        colour = "0.55" if name in CONTROLS else next(colours)
-        ax.hlines(own[y], 100 - left, 100 - right, color=colour, linewidth=1)
-        ax.vlines(change, intervals[name][y][0], intervals[name][y][1], color=colour, linewidth=1)
-        marker = "X*hpos^vDP<>"[number % 12]
-        ax.plot(change, own[y], marker, color=colour, markersize=8, label=in_words(name))
-    ax.set(xlabel="change: 100 − self-BLEU", ylabel=LABELS[y])
-    ax.set_title(
-        "Better is up and to the right; grey: no model; lines: 95% intervals", size="medium"
+
+    def estimate(name: str, metric: str) -> dict[str, float]:
+        low, high = intervals[name][metric]
+        return {"value": totals[name][metric], "low": low, "high": high}
+
+    return frontier(
+        [{"System": n, **{m: estimate(n, m) for m in (y, "self_bleu")}} for n in totals], y
     )
-    figure.legend(loc="outside right center")
-    return figure

@@ -18,7 +18,8 @@ from paralab.models.backbone import Backbone
 from paralab.scorers.ranking import Ranker
 from paralab.settings import Decoding
 from paralab.study import views
-from paralab.study.systems import FINAL, in_words
+from paralab.study.names import in_words
+from paralab.study.systems import FINAL
 from paralab.tagging import Span
 from paralab.text.words import JOINING, UNSPACED
 

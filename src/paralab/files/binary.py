@@ -40,7 +40,7 @@ def read_parquet(path: Path, name: str) -> Table:
             for number, cells in enumerate(records, 1):
                 yield Row(f"row {number}", cells)
 
-    return Table(name, path, columns, rows)
+    return Table(name, path, columns, rows, form="parquet")
 
 
 def read_xlsx(path: Path, name: str, column: str | None, hints: Hints) -> Table:
@@ -61,7 +61,7 @@ def read_xlsx(path: Path, name: str, column: str | None, hints: Hints) -> Table:
         with _workbook(path, name) as book:
             yield from header.rows(_records(book[title]), "row", hints.blank_tail)
 
-    return Table(name, path, tuple(header.names.values()), rows, bool(header.record.number))
+    return Table(name, path, tuple(header.names.values()), rows, bool(header.record.number), "xlsx")
 
 
 def _merit(sample: list[Record], column: str | None) -> int:

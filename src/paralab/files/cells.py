@@ -41,9 +41,9 @@ def _plain(value: object) -> object:
     return str(value)  # a decimal keeps all of its digits this way
 
 
-def csv_line(values: Iterable[object]) -> str:
+def csv_line(values: Iterable[object], delimiter: str = ",") -> str:
     line = io.StringIO()
-    csv.writer(line).writerow(_inert(to_text(value)) for value in values)
+    csv.writer(line, delimiter=delimiter).writerow(_inert(to_text(value)) for value in values)
     return line.getvalue()
 
 

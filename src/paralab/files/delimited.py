@@ -61,7 +61,8 @@ def read_delimited(path: Path, name: str, encoding: str, column: str | None, hin
         fitted = (_fitted(record, width, dialect.delimiter, starts) for record in records())
         return header.rows(fitted, "line", hints.blank_tail)
 
-    return Table(name, path, tuple(header.names.values()), rows, bool(top.number))
+    form = dialect.delimiter.replace(_ONE_COLUMN, ",")
+    return Table(name, path, tuple(header.names.values()), rows, bool(top.number), form)
 
 
 def is_table(head: Sequence[Line], name: str) -> bool:

@@ -26,7 +26,7 @@ def read_json_lines(path: Path, name: str, encoding: str) -> Table:
                 except (ValueError, RecursionError) as error:
                     yield Row(place, {}, f"not valid JSON ({_cause(error)})", line.text)
 
-    return _table(name, path, rows)
+    return _table(name, path, "jsonl", rows)
 
 
 def read_json(path: Path, name: str, encoding: str, column: str | None) -> Table:
@@ -42,7 +42,8 @@ def read_json(path: Path, name: str, encoding: str, column: str | None) -> Table
         place = f", line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise InputError(f"{name}{place}: not valid JSON ({_cause(error)})") from None
     items = _items(document, name, column)
-    return _table(name, path, lambda: (_row(f"item {i}", x) for i, x in enumerate(items, 1)))
+    rows = [_row(f"item {number}", item) for number, item in enumerate(items, 1)]
+    return _table(name, path, "json", lambda: iter(rows))
 
 
 def is_json(text: str, kind: type) -> bool:
@@ -103,7 +104,7 @@ def _items(document: object, name: str, column: str | None) -> list[object]:
     return [document] if document else []
 
 
-def _table(name: str, path: Path, rows: Callable[[], Iterator[Row]]) -> Table:
+def _table(name: str, path: Path, form: str, rows: Callable[[], Iterator[Row]]) -> Table:
     """JSON has no header: the columns are all the keys, which takes a pass to collect."""
     columns: dict[str, None] = {}
     first = None
@@ -116,4 +117,4 @@ def _table(name: str, path: Path, rows: Callable[[], Iterator[Row]]) -> Table:
         if first and first.problem:
             raise InputError(f"{name}, {first.place}: {first.problem}")
         raise InputError(f"{name}: the file has no rows")
-    return Table(name, path, tuple(columns), rows)
+    return Table(name, path, tuple(columns), rows, form=form)

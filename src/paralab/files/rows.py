@@ -68,6 +68,7 @@ class Table:
     columns: tuple[str, ...]
     rows: Callable[[], Iterator[Row]]
     has_header: bool = True
+    form: str = "text"  # or jsonl, json, parquet, xlsx, or the delimiter of its cells
 
 
 def fold(name: object) -> str:

@@ -36,9 +36,7 @@ class Offer(NamedTuple):
     verdict: Verdict = Verdict()
 
     def doubts(self) -> list[str]:
-        """Why a reader should check it."""
-        reasons = ("it may not mean the same", "it may not read well")
-        return [why for why, grade in zip(reasons, self.verdict, strict=True) if grade < SURE]
+        return self.verdict.doubts(SURE)
 
 
 def gist(text: str) -> str:

@@ -30,6 +30,11 @@ class Verdict(NamedTuple):
     def acceptable(self) -> float:
         return min(self)
 
+    def doubts(self, least: float) -> list[str]:
+        """Why a reader should check the candidate, if either probability is under `least`."""
+        reasons = ("it may not mean the same", "it may not read well")
+        return [why for why, chance in zip(reasons, self, strict=True) if chance < least]
+
 
 def tidy(text: str) -> str:
     return _LOOSE.sub("", " ".join(plain_form(text).split()))

@@ -37,9 +37,7 @@ class Candidate:
         return bert_ibleu(self.bertscore, self.self_bleu) * self.verdict.acceptable
 
     def doubts(self) -> list[str]:
-        """Why a reader should check this candidate; empty if the checker sees no cause."""
-        reasons = ("it may not mean the same", "it may not read well")
-        return [why for why, chance in zip(reasons, self.verdict, strict=True) if chance < 0.5]
+        return self.verdict.doubts(0.5)
 
     @cached_property
     def entailment(self) -> float:

@@ -10,7 +10,7 @@ import numpy as np
 
 from paralab import metrics
 from paralab.metrics import Array
-from paralab.text.words import is_unspaced
+from paralab.text.words import fingerprint, is_unspaced
 
 MAIN = ("bert_ibleu", "acceptable", "self_bleu")  # what a table shows first
 Statistic = Callable[[Array], float]
@@ -89,6 +89,14 @@ class Scorecard:
         if any(whole for _, whole in counts):
             self.columns[name] = np.array(counts, dtype=float), _share
 
+    def add_copies(self, sources: Sequence[str], texts: Sequence[str]) -> None:
+        """A copy keeps every span, so T% is also counted without the copies."""
+        copies = [fingerprint(a) == fingerprint(b) for a, b in zip(sources, texts, strict=True)]
+        self.add_mean("copies", copies)
+        if "tags_kept" in self.columns:
+            counts = self.columns["tags_kept"][0] * ~np.array(copies)[:, None]
+            self.add_share("tags_kept_reworded", counts.tolist())
+
     def add_flags(self, flagged: Sequence[bool]) -> None:
         """The share of flagged sentences, and the main scores of the others."""
         self.add_mean("flagged", flagged)
@@ -146,12 +154,12 @@ def mostly_unspaced(texts: Sequence[str]) -> bool:
     return 2 * sum(map(is_unspaced, texts)) >= len(texts)
 
 
-def signature(bertscore: str, sources: Sequence[str], judges: tuple[str, str] | None) -> str:
+def signature(bertscore: str, sources: Sequence[str], judges: tuple[str | None, str] | None) -> str:
     """The settings that two sets of scores must share to be comparable.
 
     `judges` are the model behind `meaning_kept`, and the version of the one behind `acceptable`.
     """
-    judge = "{}|acceptable:{}".format(*judges) if judges else "no"
+    judge = f"{judges[0] or 'no'}|acceptable:{judges[1]}" if judges else "no"
     return (
         f"{bertscore}|beta:{metrics.BETA:g}|alpha:{metrics.ALPHA:g}|"
         f"bleu:{'zh' if mostly_unspaced(sources) else '13a'}|self-bleu:lc,effective|"

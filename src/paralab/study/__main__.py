@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 
 from paralab.errors import InputError
-from paralab.files.storage import write_json
+from paralab.files.storage import digest, write_json
 from paralab.study import fetch, pipelines
-from paralab.study.fingerprint import fingerprint, identity, models_in
+from paralab.study.fingerprint import contents, fingerprint, identity, models_in
 from paralab.study.params import SUITES, load_study, project_root, sections
 from paralab.study.steps import beside_notebooks
 
@@ -59,6 +59,12 @@ def _run(root: Path, study: str, stage: str) -> None:
     run_notebook(study, stage, root)
 
 
+def _seal(root: Path, study: str, stage: str) -> None:
+    """write the checksum of a stage's work folder, unless this clone lacks its files"""
+    if files := contents(root / "results" / study / "work" / stage):
+        write_json(root / ".code" / study / f"{stage}.seal", {"contents": digest(files)})
+
+
 def _promote(root: Path, study: str = "release") -> None:
     """ship the adapters that a study has trained: release, or judge"""
     from paralab.study.promotion import promote
@@ -73,6 +79,7 @@ _COMMANDS = {
     _fetch: ["study", "corpus?"],
     _code: ["study", "stage"],
     _run: ["study", "stage"],
+    _seal: ["study", "stage"],
     _promote: ["study?"],
 }
 

@@ -19,9 +19,9 @@ def verdict(found: Estimate, expected: Expected, mark: float = 0.0, noise: float
     """
     value, low, high = (found["value"] - mark, found["low"] - mark, found["high"] - mark)
     if expected == "similar":
-        if low >= -SIMILAR and high <= SIMILAR:
+        if low >= -SIMILAR and high <= SIMILAR and abs(value) + noise <= SIMILAR:
             return HOLDS
-        return FAILS if low > SIMILAR or high < -SIMILAR else OPEN
+        return FAILS if (low > SIMILAR or high < -SIMILAR) and abs(value) > noise else OPEN
     if low <= 0 <= high or abs(value) <= noise:
         return OPEN
     return HOLDS if (low > 0) == (expected == "above") else FAILS
@@ -43,5 +43,6 @@ def claim(
         "Test": f"{measure} {test}",
         "Paper": None if paper is None else round(paper, 2),
         "Ours": found,
+        "Seeds' range": noise or None,
         "Verdict": verdict(found, expected, mark, noise) if found else "not measured",
     }

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from paralab.files.storage import Row, write_table
+from paralab.files.storage import Row, read_record, write_table
 from paralab.scorers.resampling import Resampler
 from paralab.scorers.tally import MAIN, Scorecard
 from paralab.settings import Basics
@@ -12,6 +12,16 @@ from paralab.study.stage import Stage
 
 Outputs = Mapping[Any, Sequence[str]]  # each system's text for each source
 Cards = Mapping[Any, Scorecard]
+
+
+def ranges(by_seed: Sequence[Cards], metrics: Sequence[str]) -> list[Row]:
+    """For each system and metric, the distance from the worst seed's score to the best's."""
+
+    def spread(name: str, metric: str) -> float | None:
+        values = [found[metric] for own in by_seed if metric in (found := own[name].totals())]
+        return round(max(values) - min(values), 2) if values else None
+
+    return [{"System": name, **{m: spread(name, m) for m in metrics}} for name in by_seed[0]]
 
 
 class Evaluation(Stage):
@@ -25,6 +35,11 @@ class Evaluation(Stage):
     @property
     def stats(self) -> Resampler:
         return Resampler(self.params.seed, self.params.evaluate.resamples)
+
+    def noise(self, metric: str) -> float:
+        """How far the seed of training alone moved a score, at most, in the suite's `seeds`."""
+        ranges = read_record(self.inputs[f"{self.study}/seeds/result.json"])["tables"]["ranges"]
+        return max(row.get(metric) or 0.0 for row in ranges)
 
     def exam(self, clusters: Sequence[Sequence[str]], params: Basics | None = None) -> Exam:
         return Exam(self, clusters, params or self.params)

@@ -124,14 +124,16 @@ class Exam:
             new = [p for p in dict.fromkeys(pairs[: self.judged]) if p not in self._verdicts]
             found = self.in_chunks("judging", (), new, lambda some: self._judge(new[some]))
             self._verdicts.update(zip(new, found, strict=True))
-            for metric in ("acceptable", "meaning_kept"):
+            for metric in self._verdicts[pairs[0]]:
                 card.add_mean(metric, [self._verdicts[p][metric] for p in pairs[: self.judged]])
         return card
 
     def _judge(self, pairs: Sequence[tuple[str, str]]) -> list[Row]:
-        kept = meaning_kept(pairs, _entailment(self.params.evaluate.judge))
-        both = zip(judge.acceptable(pairs), kept, strict=True)
-        return [{"acceptable": grade, "meaning_kept": same} for grade, same in both]
+        rows: list[Row] = [{"acceptable": grade} for grade in judge.acceptable(pairs)]
+        if model := self.params.evaluate.judge:
+            for row, same in zip(rows, meaning_kept(pairs, _entailment(model)), strict=True):
+                row["meaning_kept"] = same
+        return rows
 
     def in_chunks(
         self, kind: str, how: object, items: Sequence[object], make: Callable[[slice], list[Any]]

@@ -11,23 +11,14 @@ from matplotlib.figure import Figure
 
 from paralab.files.storage import Row, read_record, write_json
 from paralab.scorers.tally import MAIN, as_stored
+from paralab.study.names import LABELS, in_words
 from paralab.study.params import SUITES
 from paralab.study.pipelines import figure_files
 from paralab.study.steps import Step, step_of
-from paralab.study.systems import CONTROLS, FINAL, in_words
+from paralab.study.systems import CONTROLS, FINAL
 
-LABELS = {
-    "bert_ibleu": "BERT-iBLEU",
-    "acceptable": "acceptable, % (model-labelled)",
-    "meaning_kept": "meaning kept, % (model-labelled)",
-    "self_bleu": "self-BLEU (lower: more changed)",
-    "r": "R (ROUGE-2 recall of a reference)",
-    "r_vs_s": "R vs. S (lower: more changed)",
-    "tags_kept": "T%: spans kept",
-    "chinese": "words in Chinese, %",
-    "copies": "copies, %",
-}
 _HEADLINE = {"release": "bundled", "lab": "blocked"}  # in a study, the full method
+_RANKED = "A model's output is the best of its candidates by BERT-iBLEU, which flatters that score."
 
 
 def draw(section: str, name: str, root: Path) -> None:
@@ -40,16 +31,24 @@ def draw(section: str, name: str, root: Path) -> None:
     if section not in SUITES:
         drawn = [scores(*load_scores(results)), losses(pd.read_csv(results / "losses.csv"))]
     elif step.figure:
-        tables = read_record(root / "results" / step.writes[0])["tables"]
-        drawn = [declared(step, [row for own in step.figure[1].split() for row in tables[own]])]
+        drawn = [of_result(step, read_record(root / "results" / step.writes[0]))]
     for number, file in enumerate(figure_files(section, name, step)):
         (root / file).parent.mkdir(exist_ok=True)
         drawn[number].savefig(root / file, dpi=110)
 
 
+def of_result(step: Step, result: Row) -> Figure:
+    figure = declared(
+        step, [row for own in step.figure[1].split() for row in result["tables"][own]]
+    )
+    figure.supxlabel(f"Size: {result['size']}. Seed {result['seed']}.", fontsize="small")
+    return figure
+
+
 def declared(step: Step, rows: Sequence[Row]) -> Figure:
     kind, _, *arguments = step.figure
-    return {"dots": dots, "curve": curve, "trade_off": trade_off}[kind](rows, *arguments)  # type: ignore[operator]
+    kinds: dict[str, Any] = dict(dots=dots, curve=curve, trade_off=trade_off, frontier=frontier)
+    return kinds[kind](rows, *arguments)
 
 
 def load_scores(folder: Path) -> tuple[Row, Row]:
@@ -75,19 +74,23 @@ def scores(totals: Row, intervals: Row) -> Figure:
         ax.hlines(range(len(names)), lows, highs, color="k")
         size = first["n_judged" if metric in ("acceptable", "meaning_kept") else "n"]
         ax.set(xlabel=f"{LABELS[metric]}\n{size} sources", xlim=(0, 100))
-    figure.suptitle("Grey: no model. Lines: 95% intervals.", fontsize="medium")
+    figure.suptitle(f"Grey: no model. Lines: 95% intervals.\n{_RANKED}", fontsize="medium")
     return figure
 
 
 def losses(curves: pd.DataFrame) -> Figure:
     """From a table of stage, step and loss, and of dev_loss at the steps that have one."""
     figure, [ax] = _panels(1, 3.2)
-    figure.set_figwidth(7)
+    figure.set_figwidth(8)
     colours = sns.color_palette("colorblind")
     for (stage, own), colour in zip(curves.groupby("stage", sort=False), colours, strict=False):
-        ax.plot(own["step"], own["loss"], color=colour, linewidth=1, label=stage)
+        smoothed = own["loss"].rolling(max(1, len(own) // 15), center=True, min_periods=1).mean()
+        ax.plot(own["step"], own["loss"], color=colour, linewidth=0.6, alpha=0.2)
+        ax.plot(own["step"], smoothed, color=colour, label=in_words(stage))
         if "dev_loss" in own and len(dev := own.dropna(subset="dev_loss")):
-            ax.plot(dev["step"], dev["dev_loss"], "o--", color=colour, label=f"{stage}, on dev")
+            label = f"{in_words(stage)}, on dev"
+            ax.plot(dev["step"], dev["dev_loss"], "o--", color=colour, markersize=4, label=label)
+    ax.set_title("Lines: a moving mean. Faint: each step.", fontsize="medium")
     ax.set(xlabel="training step", ylabel="loss, nats a token", ylim=(0, None))
     figure.legend(loc="outside right center", fontsize="small")
     return figure
@@ -95,7 +98,7 @@ def losses(curves: pd.DataFrame) -> Figure:
 
 def _panels(count: int, height: float, **options: Any) -> tuple[Figure, Any]:
     with sns.axes_style("whitegrid"):
-        figure = Figure(figsize=(3.3 * count + 1.5, height), layout="constrained")
+        figure = Figure(figsize=(3.1 * count + 3, height), layout="constrained")
         return figure, figure.subplots(1, count, squeeze=False, **options)[0]
 
 
@@ -120,7 +123,7 @@ def dots(rows: Sequence[Row], labels: Mapping[str, str] | Sequence[str] | str = 
         labels = {key: f"{key}: {labels}" for key, own in rows[0].items() if isinstance(own, dict)}
     elif not isinstance(labels, Mapping):
         labels = {key: LABELS[key] for key in as_stored(labels, rows[0])}
-    figure, axes = _panels(len(labels), 1.2 + 0.3 * len(rows), sharey=True)
+    figure, axes = _panels(len(labels), 1.5 + 0.3 * len(rows), sharey=True)
     for ax, (key, label) in zip(axes, labels.items(), strict=True):
         places = [i for i, row in enumerate(rows) if row[key]]
         values, reach = _points([rows[i] for i in places], key)
@@ -157,9 +160,34 @@ def trade_off(
     change = [100 - value for value in overlaps]
     for ax, key in zip(axes, as_stored(scores, rows[0]), strict=True):
         values, reach = _points(rows, key)
-        ax.errorbar(change, values, reach, sideways[::-1], fmt="o-", **_style())
-        for row, *point in zip(rows, change, values, strict=True):
-            ax.annotate(f"{row[x]:g}", point, xytext=(5, 5), textcoords="offset points")
+        ax.errorbar(change, values, reach, sideways[::-1], color="0.6", linewidth=1)
+        for number, (row, *point) in enumerate(zip(rows, change, values, strict=True)):
+            label = f"{x} = {row[x]:g}" if ax is axes[0] else None
+            ax.plot(*point, label=label, **_marker(number))
         ax.set(xlabel=f"change: 100 − {LABELS[overlap].partition(' (')[0]}", ylabel=LABELS[key])
-    figure.suptitle(f"Labels: {x}; lines: 95% intervals", fontsize="medium")
+    figure.legend(loc="outside right center")
+    figure.suptitle("Crosses: 95% intervals", fontsize="medium")
     return figure
+
+
+def frontier(rows: Sequence[Row], y: str = "acceptable") -> Figure:
+    """Each system as a point: how good its outputs are, against how much they change."""
+    figure, [ax] = _panels(1, max(4.6, 1.2 + 0.24 * len(rows)))
+    figure.set_figwidth(11.5)
+    (overlaps, sideways), (values, reach) = _points(rows, "self_bleu"), _points(rows, y)
+    change = [100 - value for value in overlaps]
+    ax.errorbar(change, values, reach, sideways[::-1], fmt="none", color="0.75", linewidth=1)
+    for number, (row, *point) in enumerate(zip(rows, change, values, strict=True)):
+        style = _marker(number) | ({"color": "0.4"} if row["System"] in CONTROLS else {})
+        size = f" ({row['Sources']} sources)" if "Sources" in row else ""
+        ax.plot(*point, label=in_words(row["System"]) + size, **style)
+    ax.set(xlabel="change: 100 − self-BLEU", ylabel=LABELS[y])
+    ax.set_title("Better is up and to the right. Crosses: 95% intervals.", size="medium")
+    figure.legend(loc="outside right center", fontsize="small")
+    return figure
+
+
+def _marker(number: int) -> dict[str, Any]:
+    """Seven shapes in nine colours, so that neighbours in a key differ in both."""
+    colour = sns.color_palette("colorblind")[(0, 1, 2, 3, 4, 5, 6, 8, 9)[number % 9]]
+    return dict(marker="os^DvPX"[number % 7], color=colour, linestyle="", markersize=7, zorder=3)

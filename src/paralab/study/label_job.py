@@ -77,7 +77,7 @@ def _label(
         {"row": row, "source": best.source, "target": best.text, "score": round(best.score, 3)}
         for row, leaders in zip(rows, ranked, strict=True)
         for best in leaders
-        if best.score > 0
+        if best.score > job.settings.min_score
     ]
 
 

@@ -16,7 +16,7 @@ from paralab.files.storage import FORMAT
 from paralab.settings import Section, Study, explain
 
 # The sections that have stages and settings of their own.
-SUITES = ("experiments", "selective", "judge", "release", "lab")
+SUITES = ("experiments", "selective", "judge", "release", "augmentation", "lab")
 Settings = TypeVar("Settings", bound=Section)
 Changes = Mapping[str, Any]  # part of a study's section
 

@@ -8,10 +8,10 @@ from ruamel.yaml import YAML
 
 from paralab.errors import InputError
 from paralab.study.params import SUITES, sections
-from paralab.study.steps import Step, steps_of
+from paralab.study.steps import Step, maker_of, steps_of
 
 # What plain `dvc repro` makes, in order. Any other section runs only when it is named.
-PUBLISHED = ("starter", "qqp", "paranmt", "experiments", "selective", "judge", "release", "lab")
+PUBLISHED = ("starter", "qqp", "paranmt", *SUITES)
 _UNSCORED = ("ablation", "benchmark", "paper")  # DVC would complain of their missing metrics
 _HEAD = """\
 # Written by `python -m paralab.study sync` from the stages' declarations (docs/architecture.md).
@@ -41,6 +41,7 @@ def pipeline_text(section: str, root: Path) -> str:
     steps = steps_of(section, root)
     stages = _suite_checks(section, steps) if section in SUITES else _study_checks(section, steps)
     stages |= {name: _notebook(section, name, step) for name, step in steps.items()}
+    stages |= _seals(section, steps)
     if section == "starter":
         stages["report"] = _report(root)
     else:
@@ -57,10 +58,9 @@ def sync(section: str, root: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8", newline="\n")
     # `dvc repro --dry` fails on a dependency that does not exist, so git keeps the empty folders.
-    for read in (read for step in steps_of(section, root).values() for read in step.reads):
-        if "/work/" in read:
-            (root / "results" / read).mkdir(parents=True, exist_ok=True)
-            (root / "results" / read / ".gitkeep").touch()
+    for name in _read_later(section, steps_of(section, root)):
+        (folder := root / "results" / section / "work" / name).mkdir(parents=True, exist_ok=True)
+        (folder / ".gitkeep").touch()
 
 
 def check_current(section: str, root: Path) -> None:
@@ -106,6 +106,30 @@ def _suite_checks(suite: str, steps: dict[str, Step]) -> dict[str, Any]:
     return fetch | {"inputs": each(list(steps), "code", "txt")}
 
 
+def _read_later(section: str, steps: dict[str, Step]) -> list[str]:
+    """The stages whose work folders are read. Any suite may read a study's."""
+    reads = {path for step in steps.values() for path in step.reads}
+    return [name for name in steps if section not in SUITES or f"{section}/work/{name}" in reads]
+
+
+def _seals(section: str, steps: dict[str, Step]) -> dict[str, Any]:
+    """A notebook depends on a folder's checksum, which is in git, and not on the folder.
+
+    So `dvc repro --allow-missing` can tell in a fresh clone that the notebook need not run.
+    """
+    seal = {
+        "cmd": f"{_COMMAND} seal {section} ${{item}}",
+        "deps": [f"results/{section}/work/${{item}}"],
+        "outs": [{f".code/{section}/${{item}}.seal": {"cache": False, "persist": True}}],
+    }
+    names = _read_later(section, steps)
+    return {"seal": {"foreach": names, "do": seal}} if names else {}
+
+
+def _dependency(path: str) -> str:
+    return ".code/{}/{}.seal".format(*maker_of(path)) if "/work/" in path else f"results/{path}"
+
+
 def _notebook(section: str, name: str, step: Step) -> dict[str, Any]:
     work = f"results/{section}/work"
     deps = [f".code/{section}/{name}.txt", *(f".code/{key}.json" for key in step.data)]
@@ -113,7 +137,7 @@ def _notebook(section: str, name: str, step: Step) -> dict[str, Any]:
     cached += [f"{work}/logs/{name}.{ending}" for ending in ("json", "ipynb")]
     return {
         "cmd": f"{_COMMAND} run {section} {name}",
-        "deps": deps + [f"results/{path}" for path in step.reads],
+        "deps": deps + list(map(_dependency, step.reads)),
         "params": list(step.params),
         "outs": [*cached, *_in_git(*(f"results/{path}" for path in step.writes))],
     }

@@ -76,6 +76,7 @@ def split(corpus: Corpus, settings: Prepare, seed: int) -> Splits:
             seen.add(fingerprint(sentence))
             train.append(sentence)
     generator(seed, "train").shuffle(train)
+    test = test[settings.skip :]
     for name, found in (("test", test), ("dev", dev), ("train", train)):
         if (wanted := getattr(settings, name)) > len(found):
             raise InputError(f"prepare.{name} is {wanted}, but {corpus.origin} leaves {len(found)}")
@@ -116,7 +117,8 @@ def _hold_out(
     clusters: Sequence[Cluster], settings: Prepare
 ) -> tuple[list[Cluster], list[Cluster]]:
     """Draw test, then dev, with no sentence twice, from the clusters with references if it can."""
-    wanted = settings.test + settings.dev
+    tested = settings.skip + settings.test
+    wanted = tested + settings.dev
     with_references = [cluster for cluster in clusters if len(cluster) > 1]
     pool = with_references if len(with_references) >= wanted else [c[:1] for c in clusters]
     generator(0, "held out").shuffle(pool)
@@ -125,7 +127,7 @@ def _hold_out(
         if len(chosen) < wanted and seen.isdisjoint(prints := set(map(fingerprint, cluster))):
             seen |= prints
             chosen.append(tuple(map(strip, cluster)))
-    return chosen[settings.test :], chosen[: settings.test]
+    return chosen[tested:], chosen[:tested]
 
 
 def _tidy(clusters: Iterable[Cluster]) -> list[Cluster]:

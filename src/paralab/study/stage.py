@@ -85,6 +85,7 @@ class Stage:
         self.out = self.results / "work" / name
         self.facts: Row = {}  # for the record
         self._started, self._origin = time.monotonic(), origin()
+        self._resumed: dict[Path, float] = {}  # the seconds that a killed run has spent for us
         self._settings = values_of(self.step, self.root, **{self.study: self.params})
         self._fingerprint = fingerprint(self.study, name, self.root)
         self._checksums: dict[str, str] = {}
@@ -117,8 +118,14 @@ class Stage:
         folder = self._unfinished / kind / digest(inputs)
         if not (done := folder / "done.json").is_file():
             folder.mkdir(parents=True, exist_ok=True)
-            write_record(done, {"value": make(folder)})
-        return read_record(done)["value"]
+            started, self._resumed[done] = self._seconds(), 0.0
+            write_record(done, {"value": make(folder), "seconds": self._seconds() - started})
+        record = read_record(done)
+        self._resumed.setdefault(done, record["seconds"])
+        return record["value"]
+
+    def _seconds(self) -> float:
+        return time.monotonic() - self._started + sum(self._resumed.values())
 
     def folder(self, kind: str, inputs: object, fill: Callable[[Path], object]) -> Path:
         """As `once`, for the files alone."""
@@ -128,7 +135,8 @@ class Stage:
     @cached_property
     def _unfinished(self) -> Path:
         """A rerun finds it only if nothing that the result rests on has changed."""
-        settings = {k: v for k, v in self._settings.items() if not k.endswith(".launch")}
+        free = (".launch", ".trials")  # each trial of a search is saved under its own settings
+        settings = {k: v for k, v in self._settings.items() if not k.endswith(free)}
         code = [self._fingerprint[part] for part in ("code", "models")]
         inputs = list(map(contents, self.inputs.values()))
         libraries = self._origin["libraries"]
@@ -139,7 +147,8 @@ class Stage:
         settings = {k.removeprefix(f"{self.study}."): v for k, v in self._settings.items()}
         write_record(self.out / RECORD, {"settings": settings, **self.facts, **facts})
         log = self._origin | {
-            "seconds": round(time.monotonic() - self._started),
+            "seconds": round(self._seconds()),
+            "threads": os.environ.get("OMP_NUM_THREADS") or str(os.cpu_count()),
             "fingerprint": digest(self._fingerprint),
             "revisions": dict(sorted(LOADED.items())),
             "checksums": self._checksums,

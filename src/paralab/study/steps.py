@@ -46,7 +46,11 @@ _STUDY = {
     "corrupt": ("corrupt adapt.epochs", "prepare", ("pairs.jsonl", "dev.jsonl")),
     "adapt": ("lang backbone corrupt.variant adapt launch", "corrupt", _MODEL),
     "pseudo_label": ("lang decode pseudo_label scorers launch", "prepare adapt", ("pairs.jsonl",)),
-    "self_supervise": ("lang backbone self_supervise launch", "prepare pseudo_label", _MODEL),
+    "self_supervise": (
+        "lang backbone decode pseudo_label scorers self_supervise launch",
+        "prepare pseudo_label",
+        _MODEL,
+    ),
     "tagged_finetune": (
         "lang tagged_finetune scorers.ner launch",
         "prepare pseudo_label self_supervise",

@@ -60,6 +60,7 @@ class System:
         if self.decoder is blocking_around_names:
             tagged = map(tagging.insert, exam.sources, exam.entities)
             card.add_share("tags_kept", list(map(tagging.check, tagged, texts)))
+            card.add_copies(exam.sources, texts)
         if self.rank == "faithful":
             card.add_flags([bool(winner["doubts"]) for winner in winners])
         return Answers(candidates, texts, card)
@@ -89,10 +90,6 @@ CONTROLS = {
     "shuffled": "The source, shuffled",
     "reference": "The corpus's paraphrase",
 }
-
-
-def in_words(name: str) -> str:
-    return SYSTEMS[name].words if name in SYSTEMS else CONTROLS.get(name, name)
 
 
 def controls(exam: Exam) -> dict[str, list[str]]:

@@ -94,6 +94,16 @@ def around(text: str, passages: Sequence[Passage]) -> list[str]:
     return list(map(untagged, edges[::2], edges[1::2]))
 
 
+def when_wrapped(text: str, wrapped: str, start: int) -> list[int]:
+    """Where each character of `text` stands, if its `wrapped` form begins at `start`."""
+    places, at = [], 0
+    for character in text:
+        at = at if character.isspace() else wrapped.find(character, at)
+        places.append(start + at)
+        at += not character.isspace() or wrapped[at : at + 1].isspace()
+    return places
+
+
 def fixed_blocks(text: str) -> list[Span]:
     """In plain text: the code blocks, tables and front matter."""
     return _lines_of(text, "lines", ("fence", "code_block", "table_open", "front_matter"))

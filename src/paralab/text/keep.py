@@ -6,10 +6,18 @@ from collections.abc import Iterable, Sequence
 import regex
 
 from paralab import tagging
+from paralab.errors import InputError
 from paralab.tagging import Span
 
 _CHARACTER = regex.compile(r"(\s++)|\X")
 _PLAIN = str.maketrans("‘’‚ʼ´′“”„‐‑–−", "''''''\"\"\"----", "\xad\u200b\u2060\ufeff")
+
+
+def phrases_of(keep: str | Iterable[str]) -> list[str]:
+    phrases = [keep] if isinstance(keep, str) else list(keep)
+    if not all(isinstance(phrase, str) and phrase.strip() for phrase in phrases):
+        raise InputError(f"keep needs phrases that are not blank, not {phrases!r}")
+    return phrases
 
 
 def find_kept(text: str, phrases: Sequence[str]) -> list[Span]:

@@ -45,6 +45,11 @@ def in_the_manner_of(sentence: str, spans: Sequence[Span], paraphrase: str) -> s
         last = kept[-1].end if kept else 0
         ending = re.sub(r"[^,:]", "", free[-1])
         paraphrase = paraphrase[:last] + paraphrase[last:].rstrip(_MARKS) + ending
+    # "play Adele" starts in lower case. A word that the sentence capitalises may be a name.
+    first = re.match(r"(?!I\b)[A-Z][a-z]*\b", paraphrase)
+    movable = first and not find_phrases(sentence, [first[0]])
+    if movable and free[0].islower() and not (kept and kept[0].start == 0):
+        paraphrase = paraphrase[0].lower() + paraphrase[1:]
     return _outside(paraphrase, kept, restyle)
 
 

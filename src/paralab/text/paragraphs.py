@@ -16,6 +16,7 @@ from paralab.text.manner import in_ordinary_case, in_the_manner_of
 from paralab.text.protection import automatic_spans
 from paralab.text.result import Result
 from paralab.text.sentences import split_sentences
+from paralab.text.slots import find_again
 from paralab.text.words import words
 
 MAX_CHARACTERS = 20_000
@@ -27,6 +28,7 @@ class Sentence:
     place: Span
     text: str  # in ordinary case, as are its paraphrases
     spans: list[Span]
+    marked: list[Span] = field(default_factory=list)  # by the taggers
     paraphrases: list[tuple[str, float]] = field(default_factory=list)  # text and score, best first
     note: str | None = None
 
@@ -46,9 +48,11 @@ class Paragraph:
         count = max((len(sentence.paraphrases) for sentence in sentences), default=0)
         if 0 < count < n:
             notes.append(f"found {count} of the {n} paraphrases asked for")
-        paraphrases: list[dict[str, Any]] = [
-            {"text": self.wording(k), "score": _score(sentences, k)} for k in range(count)
-        ]
+        paraphrases: list[dict[str, Any]] = []
+        for k in range(count):
+            text, spans = self.wording(k)
+            kept = [{"text": span.of(text), **span._asdict()} for span in spans]
+            paraphrases.append({"text": text, "score": _score(sentences, k), "spans": kept})
         paraphrases.sort(key=lambda one: -one["score"])
         return Result(source=self.source, paraphrases=paraphrases, note="; ".join(notes) or None)
 
@@ -59,15 +63,19 @@ class Paragraph:
             if sentence.note
         ]
 
-    def wording(self, k: int) -> str:
-        text, read = "", 0
+    def wording(self, k: int) -> tuple[str, list[Span]]:
+        """The k-th paraphrase, and the places in it of the source's spans, in their order."""
+        text, spans, read = "", list[Span](), 0
         for sentence in self.sentences:
+            new = written = sentence.place.of(self.text)
+            own = tagging.merge([*sentence.spans, *sentence.marked])
             if sentence.paraphrases:
-                written, (chosen, _) = sentence.place.of(self.text), _kth(sentence, k)
-                text += self.text[read : sentence.place.start]
-                text += in_the_manner_of(written, sentence.spans, chosen)
-                read = sentence.place.end
-        return text + self.text[read:]
+                new = in_the_manner_of(written, sentence.spans, _kth(sentence, k)[0])
+                own = list(find_again(written, own, new).values())
+            text += self.text[read : sentence.place.start]
+            spans += [Span(len(text) + start, len(text) + end) for start, end in own]
+            text, read = text + new, sentence.place.end
+        return text + self.text[read:], spans
 
 
 @dataclass
@@ -84,13 +92,17 @@ class Document(Paragraph):
             for note in part.notes()
         ]
 
-    def wording(self, k: int) -> str:
+    def wording(self, k: int) -> tuple[str, list[Span]]:
         *before, after = documents.around(self.source, [passage for passage, _ in self.parts])
-        text = ""
+        text, spans = "", list[Span]()
         for fixed, (passage, part) in zip(before, self.parts, strict=True):
             changed = any(sentence.paraphrases for sentence in part.sentences)
-            text += fixed + passage.fit(part.wording(k) if changed else None, self.keep)
-        return text + after
+            new, own = part.wording(k)
+            fitted = passage.fit(new if changed else None, self.keep)
+            at = documents.when_wrapped(new, fitted, len(text) + len(fixed))
+            spans += [Span(at[start], at[end - 1] + 1) for start, end in own]
+            text += fixed + fitted
+        return text + after, spans
 
 
 def take_apart(

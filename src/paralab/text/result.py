@@ -29,6 +29,9 @@ class Results(list[Result]):
     def __arrow_array__(self, type: Any = None) -> Any:
         import pyarrow as pa
 
-        paraphrase = pa.struct({"text": pa.string(), "score": pa.float64()})
+        span = pa.struct({"text": pa.string(), "start": pa.int64(), "end": pa.int64()})
+        paraphrase = pa.struct(
+            {"text": pa.string(), "score": pa.float64(), "spans": pa.list_(span)}
+        )
         row = {"source": pa.string(), "paraphrases": pa.list_(paraphrase), "note": pa.string()}
         return pa.array(list(self), type or pa.struct(row))
