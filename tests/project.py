@@ -54,6 +54,7 @@ def tiny_plan(**changes):
         "ratings": {"study": "starter", "items": 3},
         "baselines": {"changes": {}, "common_words": 20, "replacement": 0.2},
         "candidates": {"sources": 4, "counts": [1, 4, 6]},
+        "paper_recipe": {"changes": {"self_supervise": {"rounds": 2}}},
     } | changes
 
 
@@ -71,6 +72,7 @@ def tiny_selective(models):
         "substitute": TRAINING | {"sentences": 8, "deletion": 0.2},
         "auto_tagger": dict(model=models["encoder"], sentences=24, epochs=1, batch_size=8, lr=0.01),
         "diversity": {"corpus": "qqp", "w": [0.0, 0.3]},
+        "seeds": {"seeds": [0, 1]},
         "together": {"study": "qqp", "sources": 3, "decode": {"dictionaries": 2}},
     }
 
@@ -116,6 +118,13 @@ def tiny_lab(models):
     return own | dict(seed=0, decode=decode, rank="bert-ibleu", scorers=scorers)
 
 
+def tiny_augmentation(models):
+    tried = dict(shots=[2, 5], draws=2, penalties=[0.1, 1.0], model=models["encoder"], resamples=20)
+    return dict(
+        seed=0, pool=4, judged=4, paraphrases=dict(n=2, keep_entities=False), evaluate=tried
+    )
+
+
 def tiny_sections(models):
     """Every published section, each at the smallest size."""
 
@@ -124,14 +133,18 @@ def tiny_sections(models):
 
     untrained = {"backbone": models["bart"], "sources": 3}
     selective = tiny_selective(models)
-    selective["mscoco"]["with_entities"] = 4
+    selective["mscoco"] |= {"with_entities": 4, "practice": 0.5, "every_sentence": True}
+    plan = tiny_plan(small="qqp", main="qqp", other="paranmt", untrained=untrained)
+    plan["decoder_only"] = {"changes": {"backbone": models["llama"]}, "sources": 3}
+    plan["search"]["trials"].append({"changes": {"prepare": {"corpus": "paranmt"}}})
     return {
         "qqp": study("qqp"),
         "paranmt": study("paranmt"),
-        "experiments": tiny_plan(small="qqp", main="qqp", other="paranmt", untrained=untrained),
+        "experiments": plan,
         "selective": selective,
         "judge": tiny_judge(models),
         "release": tiny_release(models),
+        "augmentation": tiny_augmentation(models),
         "lab": tiny_lab(models),
     }
 

@@ -141,11 +141,6 @@ def _write_for_the_judge(data):
     errors = ["grammar, slot omission", "correct"]
     rows = [(*pair, errors[good], ("T5", "GPT")[good]) for *pair, good in pairs(CLUSTERS[160:190])]
     write_table(data / "tpme/TPME.csv", TPME, rows)
-    requests = product(("snips", "banking77"), ("valid", "test"))
-    for (corpus, name), cluster in zip(requests, CLUSTERS[160:164], strict=True):
-        write_lines(data / f"intents/{corpus}/{name}/seq.in", [cluster[0].lower()])
-    translated = (json.dumps({"src_text": c[0], "tgt_texts": c}) for c in CLUSTERS[164:168])
-    write_lines(data / "peers/protaugment/back-translations.jsonl", translated)
     for language in ("deu", "fra", "jpn"):
         lines = (f"{t}\t{language} {i}\n" for i, c in enumerate(CLUSTERS[190:200]) for t in c)
         write(data / f"tatoeba/{language}-eng.zip", zipped({f"{language}.txt": "".join(lines)}))
@@ -155,6 +150,21 @@ def _write_for_the_judge(data):
             f"a\t{n}\t{mark}\t{lead}{c[0]}" for c in CLUSTERS[:6] for n, mark, lead in variants
         )
         write_lines(data / f"cola/{name}.tsv", lines)
+
+
+def _write_requests(data):
+    """A request's first word is its one slot."""
+    splits = {"train": 0, "train_10": 0, "train_5": 6, "valid": 8, "test": 10}
+    corpora = {"snips": 200, "banking77": 212, "hwu64": 224}
+    for (corpus, first), (split, skipped) in product(corpora.items(), splits.items()):
+        last = first + (8 if "train" in split else skipped + 2)
+        texts = [cluster[0].lower() for cluster in CLUSTERS[first + skipped : last]]
+        write_lines((folder := data / "intents" / corpus / split) / "seq.in", texts)
+        write_lines(folder / "label", (f"intent_{i % 2}" for i in range(len(texts))))
+        write_lines(folder / "seq.out", ("B-x" + " O" * (len(t.split()) - 1) for t in texts))
+    rows = [json.dumps({"src_text": c[0], "tgt_texts": c}) for c in CLUSTERS[224:228]]
+    for name in ("back-translations", "DBS-base", "DBS-unigram-flat-0.5"):
+        write_lines(data / f"peers/protaugment/{name}.jsonl", rows)
 
 
 def cut_down_own_text(folder):
@@ -178,7 +188,13 @@ class _Quiet(SimpleHTTPRequestHandler):
 @contextmanager
 def serving(folder, root):
     """Offer every corpus from `folder`, and point the project at `root` to it and to its rows."""
-    for part in (_write_paper_a, _write_judgments, _write_paper_b, _write_for_the_judge):
+    for part in (
+        _write_paper_a,
+        _write_judgments,
+        _write_paper_b,
+        _write_for_the_judge,
+        _write_requests,
+    ):
         part(folder)
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=folder))
     header, *rows = csv.reader(

@@ -36,8 +36,10 @@ STEPS = published(ROOT)
 WITH_CLAIMS = [
     key
     for key in STEPS
-    if key[0] in ("experiments", "selective") and key[1] not in ("search", "ratings")
-]
+    if key[0] in ("experiments", "selective")
+    and key[1] not in ("search", "ratings", "paper_recipe", "filtered", "first_questions")
+    and key != ("selective", "seeds")
+] + [("augmentation", "evaluate")]
 PAGE = "<!-- table experiments headline scores --><!-- end --><!-- origin qqp --><!-- end -->"
 
 
@@ -98,10 +100,8 @@ def test_each_verdict_follows_from_its_interval(project, section, name):
     for row in rows:
         side, mark = re.search(r"(above|below|within 2 of) (\S+)$", row["Test"]).groups()
         expected = "similar" if "within" in side else side
-        allowed = {claims.verdict(row["Ours"], expected, float(mark))}
-        # These also ask for a difference that is larger than the seeds' range.
-        allowed |= {claims.OPEN} if name in ("seeds", "corruption", "self_supervision") else set()
-        assert row["Verdict"] in allowed
+        noise = row["Seeds' range"] or 0
+        assert row["Verdict"] == claims.verdict(row["Ours"], expected, float(mark), noise)
 
 
 def test_experiments_and_the_pipeline_give_one_score(project):
@@ -119,12 +119,38 @@ def test_experiments_and_the_pipeline_give_one_score(project):
 
 
 def test_a_variant_reuses_what_it_leaves_alone_and_trains_as_the_pipeline_does(project):
-    run, work = Experiment("search", scratch=True), project.root / "results/qqp/work"
+    run, work = Experiment("seeds", scratch=True), project.root / "results/qqp/work"
     varied = run.variant(self_supervise={"checkpoint_steps": 99})
     assert varied.model("adapt").resolve() == work / "adapt/model"
     assert varied.model().resolve() != work / "self_supervise/model"
     weights = (own / "model.safetensors" for own in (varied.model(), work / "self_supervise/model"))
     assert checksum(next(weights)) == checksum(next(weights))
+
+
+def test_a_second_round_adds_the_labels_of_fresh_sentences(project):
+    def pairs(rounds):
+        study = Experiment("seeds", scratch=True).variant(self_supervise={"rounds": rounds})
+        return read_record(study.folder("self_supervise") / "stage.json")["pairs"]
+
+    assert pairs(1) < pairs(2) <= 2 * 2 * 2 * 12
+
+
+def test_wherever_the_share_of_spans_stands_so_do_the_copies(project):
+    results = [step.writes[0] for key, step in STEPS.items() if key[0] == "selective"]
+    found = [read_record(project.root / "results" / file)["tables"] for file in results]
+    rows = [row for own in found for table in own.values() for row in table if "tags_kept" in row]
+    rows.append(project.read("results/qqp/metrics.json")["tagged"])
+    assert len(rows) > 20 and all("copies" in row for row in rows)
+    [captions] = [r for r in tables(project, "selective", "mscoco")["cost"] if "ner" in r["Column"]]
+    assert captions["Sources"] > 4  # the number of held-out images
+
+
+def test_augmentation_is_set_against_every_control_and_the_peers_where_there_are_any(project):
+    ways = {}
+    for row in tables(project, "augmentation", "evaluate")["scores"]:
+        ways.setdefault(row["Task"], []).append(row["Added"])
+    assert ways["SNIPS slots, 2 shots"] == ["None", "Duplicates", "Random edits", "paralab"]
+    assert "Back-translation" in ways["HWU64, 5 shots"] and len(ways) == 6
 
 
 def test_the_papers_ibleu_lies_on_a_line(project):
@@ -312,6 +338,8 @@ def test_dvcs_commands_work_in_a_fresh_clone_whatever_git_does_to_line_endings(p
     planned = project.run("dvc", "repro", "--dry", cwd=tmp_path)
     assert all(f"'{stage}' didn't change" in planned for stage in ("code@adapt", "report"))
     assert "study run starter adapt" in planned  # whose model is not in git
+    shutil.copytree(project.root / "data", tmp_path / "data")
+    assert "study run" not in project.run("dvc", "repro", "--allow-missing", cwd=tmp_path)
 
 
 def test_a_setting_of_one_study_reaches_its_stages_and_those_that_read_them(project):

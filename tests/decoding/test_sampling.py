@@ -16,7 +16,7 @@ def draw(backbone, sources, top_p=0.95, seed=0):
     return [[hypothesis.tokens for hypothesis in own] for own in found]
 
 
-@pytest.mark.parametrize("name", ["t5", "bart"])
+@pytest.mark.parametrize("name", ["t5", "bart", "llama"])
 def test_as_many_samples_as_blocking_has_candidates_whatever_the_batch(tiny, name):
     backbone, state = Backbone.load(tiny[name]), torch.get_rng_state()
     [alone], [_, together] = draw(backbone, SENTENCES[1:2]), draw(backbone, SENTENCES[:2])
@@ -27,6 +27,14 @@ def test_as_many_samples_as_blocking_has_candidates_whatever_the_batch(tiny, nam
     }
 
 
-def test_the_smallest_nucleus_is_greedy(tiny):
-    [found] = draw(Backbone.load(tiny["t5"]), SENTENCES[:1], top_p=1e-9)
-    assert len(set(found)) == 1
+@pytest.mark.parametrize("name", ["t5", "bart", "llama"])
+def test_the_smallest_nucleus_is_greedy(tiny, name):
+    backbone = Backbone.load(tiny[name])
+    request = make_request(backbone, SENTENCES[0], SETTINGS, 0)
+    [found] = draw(backbone, SENTENCES[:1], top_p=1e-9)
+    assert set(found) == set(backbone.generate([request.source], max_new_tokens=request.limit))
+
+
+def test_a_token_is_drawn_by_its_share_of_the_nucleus():
+    chances = torch.tensor([[0.1, 0.6, 0.3]] * 9)
+    assert Nucleus(0.8, 0)._draw(chances, [i / 9 + 0.01 for i in range(9)]) == [1] * 6 + [2] * 3

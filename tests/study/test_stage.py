@@ -63,3 +63,13 @@ def test_finished_work_is_kept_until_the_stage_ends_and_a_failure_is_not(project
     assert [once("a"), once("b"), once("a")] == [0, 1, 0]
     finish("prepare", [])
     assert once("a") == 2
+
+
+def test_the_recorded_time_includes_what_a_killed_run_spent(project, monkeypatch):
+    clock = [0.0]
+    monkeypatch.setattr("paralab.study.stage.time.monotonic", lambda: clock[0])
+    Stage("prepare", "starter", False).once("kind", (), lambda _: clock.__setitem__(0, 60.0))
+    resumed = Stage("prepare", "starter", False)
+    for _ in range(2):
+        resumed.once("kind", (), lambda _: 1 / 0)
+    assert resumed.finish()["seconds"] == 60

@@ -211,3 +211,32 @@ def steps(function, text):
 def test_the_scans_grow_in_line_with_length(scan, unit):
     short, long = (steps(scan, unit * (length // len(unit))) for length in (750, 3000))
     assert long < 5.5 * short
+
+
+def spans_of(paragraph):
+    [best] = paragraph.result(1)["paraphrases"]
+    assert all(best["text"][own["start"] : own["end"]] == own["text"] for own in best["spans"])
+    return [(own["text"], own["start"]) for own in best["spans"]]
+
+
+def test_each_span_has_its_place_in_the_paraphrase_in_the_sources_order():
+    paragraph = take_apart("Pay $5. Take <tag>tea</tag> to {city}.", [], "en")
+    paragraph.sentences[1].paraphrases = [("Bring {city} some tea.", 1.0)]
+    assert spans_of(paragraph) == [("$5", 4), ("tea", 26), ("{city}", 14)]
+
+
+def test_the_places_hold_in_a_document_that_is_wrapped_again():
+    text = "# Title\n\n> We wait for\n> <tag>the big\n> bus</tag> here.\n\nPay for\nit with $5.\n"
+    document = take_apart(text, [], "en", "markdown")
+    document.sentences[1].paraphrases = [("Use $5 when you come to pay.", 1.0)]
+    assert [text for text, _ in spans_of(document)] == ["the big\n> bus", "$5"]
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [("Put on some BBC news", "put on some BBC news"), ("BBC news, please", "BBC news, please")],
+)
+def test_a_sentence_that_starts_in_lower_case_still_does(written, expected):
+    paragraph = take_apart("play the BBC news", [], "en")
+    paragraph.sentences[0].paraphrases = [(written, 1.0)]
+    assert paragraph.wording(0)[0] == expected
