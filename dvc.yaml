@@ -317,6 +317,10 @@ stages:
     outs:
       - results/report.md:
           cache: false
+      - results/tables:
+          cache: false
+      - results/cite:
+          cache: false
       - results/starter/figures/scores.png:
           cache: false
       - results/starter/figures/losses.png:

@@ -1,4 +1,4 @@
-# One section for each study; docs/studies.md explains every key. The sections repeat each other
+# One section for each study; docs/pipeline.md explains every key. The sections repeat each other
 # on purpose: with YAML anchors, `dvc exp run -S` would write into the other studies too.
 format: 1
 
@@ -596,7 +596,7 @@ experiments:
   peers:
     sources: 150
 
-# Paper B's experiments; docs/selective.md explains every key.
+# Paper B's experiments; docs/experiments.md explains every key.
 selective:
   seed: 0
   data: data
@@ -741,7 +741,7 @@ judge:
     bertscore: null
   resamples: 1000
 
-# A paraphraser for everyday text, as a small adapter; docs/release.md explains every key.
+# A paraphraser for everyday text, as a small adapter; docs/model-card.md explains every key.
 release:
   seed: 0
   data: data

@@ -9,12 +9,14 @@ import pandas as pd
 import pytest
 from project import ROOT
 
-from paper_b import TAGGERS
+import report
 from paralab.files.storage import read_rows
 from paralab.metrics import self_bleu
 from paralab.study.params import SUITES
-from paralab.study.steps import STAGES, steps_of
-from tables import overview, pages, refreshed, states
+from paralab.study.steps import STAGES
+from records import states
+
+PAGES = report.pages(ROOT)
 
 
 def stages_run(section):
@@ -25,10 +27,10 @@ def examples(language):
     return re.findall(f"```{language}\n(.*?)```", (ROOT / "docs/usage.md").read_text(), re.S)
 
 
-@pytest.mark.parametrize("page", pages(ROOT), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: f"{page.parent.name}/{page.name}")
 def test_tables_are_current_and_links_lead_somewhere(page):
     text = page.read_text()
-    assert text == refreshed(page, ROOT), "run make refresh"
+    assert text == PAGES[page], "run make refresh"
     prose = re.sub(r"`\[.*?`", "", text)  # a link that is shown as code leads nowhere
     for path, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / path if path else page
@@ -40,7 +42,6 @@ def test_tables_are_current_and_links_lead_somewhere(page):
 
 def test_the_starters_results_come_from_this_code():
     assert states(ROOT)["starter", "evaluate"]["current"], "run make repro"
-    assert overview(ROOT) in (ROOT / "results/report.md").read_text(), "run make refresh"
 
 
 def test_the_starters_committed_sentences_are_the_ones_that_were_scored():
@@ -72,24 +73,6 @@ def test_the_executed_notebooks_ran_to_their_end_with_no_warning_or_error():
         assert "jupyter.widget" not in path.read_text()
 
 
-@pytest.mark.parametrize(
-    ("section", "heading"),
-    [
-        ("experiments", "Experiments"),
-        ("selective", "Selective paraphrasing"),
-        ("release", "The adapter"),
-    ],
-)
-def test_the_results_page_shows_each_stage_or_says_that_it_was_not_run(section, heading):
-    text = (ROOT / "docs/results.md").read_text().split(f"\n## {heading}\n")[1].split("\n## ")[0]
-    shown = set(re.findall(rf"<!-- table {section} (\w+)", text))
-    shown |= set(TAGGERS) if "table" in shown else set()  # it holds the corpora's rows
-    not_run = re.search(r"\*\*Not run:\*\*(.*?)(\n\n|$)", text, re.S)
-    assert shown == stages_run(section)
-    named = set(re.findall(r"`(\w+)`", not_run[1]) if not_run else ())
-    assert named == set(steps_of(section, ROOT)) - shown - {"reading"}  # in the model card
-
-
 @pytest.mark.hub
 def test_the_python_examples_run(capsys):
     exec("\n".join(examples("python")), {})
@@ -102,7 +85,10 @@ def test_the_shell_examples_run(tmp_path):
     options = dict(cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True, text=True)
     runs = [subprocess.run(["bash", "-ec", code], **options) for code in examples("sh")]
     assert not [run.stderr for run in runs if run.returncode]
-    spans, file, _ = runs
+    spans, file, augmented, _ = runs
+    _, _, *added = (tmp_path / "more.csv").read_text().splitlines()
+    assert added and all("[lisbon](city)" in row and row.endswith(",book,0") for row in added)
+    assert "1 row(s) became" in augmented.stderr
     reworded = (tmp_path / "reworded.md").read_text()
     assert reworded.startswith("# Set-up\n\n") and reworded.endswith("\n\n    make clean all\n")
     assert {line.count("cheap hotel") for line in spans.stdout.splitlines()} == {1}

@@ -11,17 +11,20 @@ import subprocess
 import sys
 from functools import reduce
 from importlib import import_module
+from operator import getitem
 from pathlib import Path
 
 import pytest
 import torch
 from project import ROOT, Project
+from ruamel.yaml import YAML
 
 import paralab
 from paralab.cli import main
 from paralab.explore import study_views
 from paralab.models.backbone import Backbone
 from paralab.study.params import read_yaml
+from paralab.study.pipelines import pipeline_text
 from paralab.study.stage import Stage
 from paralab.study.steps import steps_of
 
@@ -85,6 +88,14 @@ def test_every_section_of_a_released_params_file_opens():
     root = FORMAT_1 / "every-section"
     sections = set(read_yaml(root / "params.yaml")) - {"format"}
     assert len(sections) == 10 and all(steps_of(section, root) for section in sections)
+
+
+@pytest.mark.parametrize("suite", ["experiments", "selective", "release", "lab"])
+def test_dvc_is_asked_for_no_key_that_a_released_params_file_lacks(suite):
+    params = read_yaml((root := FORMAT_1 / "every-section") / "params.yaml")
+    stages = YAML().load(pipeline_text(suite, root))["stages"].values()
+    keys = [key.split(".") for stage in stages for key in stage.get("params", ())]
+    assert keys and all(key[-1] in reduce(getitem, key[:-1], params) for key in keys)
 
 
 def test_a_released_studys_results_open():

@@ -40,7 +40,7 @@ WITH_CLAIMS = [
     and key[1] not in ("search", "ratings", "paper_recipe", "filtered", "first_questions")
     and key != ("selective", "seeds")
 ] + [("augmentation", "evaluate")]
-PAGE = "<!-- table experiments headline scores --><!-- end --><!-- origin qqp --><!-- end -->"
+PAGE = "<!-- headline qqp --><!-- end -->"
 
 
 @pytest.fixture(scope="module")
@@ -83,8 +83,13 @@ def test_the_report_writes_the_tables_with_a_row_for_the_new_baseline(project):
     [row] = [
         r for r in tables(project, "experiments", "headline")["scores"] if "nucleus" in r["System"]
     ]
-    assert f"| `ta_ss_nucleus` | {row['bert_ibleu']['value']:.1f} (" in page
-    assert "; current.*" in page
+    assert f"| Self-supervised, nucleus sampling | {row['bert_ibleu']['value']:.1f} (" in page
+    assert ", current.*" in page and "the best of ten candidates" in page
+    assert (
+        "### decoder_only: claims" in (project.root / "results/tables/experiments.md").read_text()
+    )
+    cited = pd.read_csv("results/cite/qqp.csv", index_col="System")
+    assert cited.loc["ta_ss_nucleus", "bert_ibleu_low"] == row["bert_ibleu"]["low"]
     assert f"ta_ss_nucleus - {FINAL}" in project.read("results/qqp/gains.json")
 
 
@@ -355,14 +360,14 @@ def test_a_forced_stage_trains_again_with_no_network(project):
 
 
 def test_restyling_runs_no_model_and_a_change_of_code_marks_its_results(project):
-    with (project.root / "src/paralab/study/figures.py").open("a") as module:
+    with (project.root / "src/paralab/study/names.py").open("a") as module:
         module.write('LABELS["r"] = "another label"\n')
     with (project.root / "notebooks/experiments/rules.py").open("a") as module:
         module.write("CHANGED = 1\n")
     before = checksum(figure := project.root / "results/selective/table/figure.png")
     project.run("python", "-m", "paralab.study", "refresh")
     older = re.findall(
-        r"`(\w+)` \| `[^`]+` \| older", (project.root / "results/report.md").read_text()
+        r"`(\w+)` \| \d+ \| `[^`]+` \| older", (project.root / "results/report.md").read_text()
     )
     assert older == ["blocking"] and checksum(figure) != before
 

@@ -299,7 +299,6 @@ stages:
       - .code/qqp/corpus.json
     params:
       - qqp
-      - experiments.paper_recipe
     outs:
       - results/experiments/work/paper_recipe/sentences.csv
       - results/experiments/work/paper_recipe/stage.json
@@ -320,7 +319,6 @@ stages:
       - .code/qqp/adapt.seal
     params:
       - qqp
-      - experiments.filtered
     outs:
       - results/experiments/work/filtered/sentences.csv
       - results/experiments/work/filtered/stage.json
@@ -338,7 +336,6 @@ stages:
       - .code/qqp/corpus.json
     params:
       - qqp
-      - experiments.decoder_only
     outs:
       - results/experiments/work/decoder_only/sentences.csv
       - results/experiments/work/decoder_only/stage.json

@@ -21,6 +21,7 @@ from paralab.study.claims import FAILS, HOLDS, OPEN, claim, verdict
         ((-1, -2, -0.2), "above", {"noise": 1.2}, OPEN),
         ((1, 0.2, 2), "above", {"noise": 0.9}, HOLDS),
         ((-1, -1.9, -0.2), "similar", {}, HOLDS),
+        ((-1, -1.9, -0.2), "similar", {"noise": 1.2}, OPEN),
         ((0, -3, 3), "similar", {}, OPEN),  # a wide interval around zero shows no likeness
         ((-3, -4, -2.1), "similar", {}, FAILS),
         ((10, 10, 10), "similar", {"mark": 3}, FAILS),

@@ -10,6 +10,7 @@ from paralab.models import hub
 from paralab.study.fingerprint import fingerprint
 from paralab.study.steps import STAGES
 
+LABELLING = ["pseudo_label", "self_supervise", "evaluate"]
 TRAINING = ["adapt", "self_supervise", "tagged_finetune", "evaluate"]
 
 
@@ -36,8 +37,8 @@ def stale_after(project, file, old, new, section="starter", stages=STAGES):
         ("loss.py", "IGNORE = ", "# A comment.\nIGNORE  =  ", []),
         ("loss.py", "Label-smoothed", "Smoothed", []),
         ("loss.py", "-100", "-99", TRAINING),
-        ("search.py", "\nclass ", "\nX = 1\nclass ", ["pseudo_label", "evaluate"]),
-        ("scorers/idf-roberta-base.json", "1", "2", ["pseudo_label", "evaluate"]),
+        ("search.py", "\nclass ", "\nX = 1\nclass ", LABELLING),
+        ("scorers/idf-roberta-base.json", "1", "2", LABELLING),
         ("study/systems.py", '"ta": ', '"adapted": ', ["evaluate"]),
         ("settings.py", "(Judging):\n", "(Judging):\n    new: Count = 1\n", []),
         ("settings.py", "count + self.distinct", "count", list(STAGES)),
@@ -84,7 +85,7 @@ def test_a_bare_import_of_the_package_reaches_what_it_exports(project):
 def test_another_revision_reruns_what_used_the_model(project, monkeypatch):
     (pins := project.root / "pins.json").write_text(json.dumps({"some/tagger": "aaaa"}))
     monkeypatch.setattr(hub, "PINS", pins)
-    users = ["pseudo_label", "tagged_finetune", "evaluate"]
+    users = ["pseudo_label", "self_supervise", "tagged_finetune", "evaluate"]
     with project.changed("starter", "scorers", ner="some/tagger"):
         assert stale_after(project, "pins.json", "aaaa", "bbbb") == users
         assert stale_after(project, "params.yaml", "some/tagger", "some/tagger@cccc") == users

@@ -65,7 +65,9 @@ def test_the_scores_of_table_one():
     clusters = [("a b c", "b c d e f"), ("x y z", "p q")]
     spans = [[Span(0, 1), Span(4, 5)], [Span(0, 1)]]
     found = measures.scorecard(clusters, ["b c", "X y z!"], spans).totals()
-    assert found == dict(r=12.5, r_f1=20.0, r_vs_s=75.0, copies=50.0, tags_kept=33.33, n=2)
+    assert found == dict(
+        r=12.5, r_f1=20.0, r_vs_s=75.0, copies=50.0, tags_kept=33.33, tags_kept_reworded=50.0, n=2
+    )
 
 
 def test_scripts_are_counted_outside_the_spans():
@@ -142,3 +144,11 @@ def test_added_characters_change_nothing_else(tiny, tmp_path):
     assert after[known:].std().item() == pytest.approx(before.std().item(), rel=0.2)
     with pytest.raises(InputError, match="set selective.substitute to null"):
         add_characters(tiny["mbart"], CHINESE, 0, tmp_path)
+
+
+def test_the_captions_of_an_image_are_drawn_together():
+    clusters, spans = [["a b", "x"]] * 3, [[Span(0, 1)]] * 3
+    card = measures.scorecard(clusters, ["a b", "a c", "d"], spans)
+    grouped = measures.by_cluster(card, [4, 4, 7])
+    assert grouped.columns["tags_kept"][0].tolist() == [[2, 2], [0, 1]]
+    assert all(grouped.totals()[name] == card.totals()[name] for name in measures.SPANS)

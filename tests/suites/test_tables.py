@@ -1,38 +1,59 @@
 import pytest
 
-from paralab.files.storage import write_json, write_record
-from tables import refreshed
+import tables
+from blocks import refreshed
+from paralab.files.storage import write_record
+
+ROWS = [
+    {"System": "ta", "tags_kept": {"value": 70.04, "low": 68.2, "high": 71}, "acceptable": None},
+    {"System": "R&D", "tags_kept": None, "acceptable": None},
+]
+
+
+def test_a_table_has_words_for_names_and_no_empty_column():
+    assert tables.markdown(ROWS, keys=True).splitlines() == [
+        "| System | T% |",
+        "| --- | --- |",
+        "| Adapted, beam search (`ta`) | 70.0 (68.2 to 71.0) |",
+        "| R&D | – |",
+    ]
+
+
+def test_a_claim_names_its_systems_and_leaves_ordinary_words_alone():
+    row = {"Claim": "A supervised copy beats ta", "Test": "self_bleu, supervised − corrupt_lm"}
+    assert tables.markdown([row]).endswith(
+        "| A supervised copy beats “Adapted, beam search” "
+        "| self-BLEU, “Supervised, beam search” − “CorruptLM” |"
+    )
+
+
+def test_latex_escapes_its_text_and_csv_keeps_every_digit():
+    text = tables.latex(ROWS, "95% of a_b", "a_b")
+    assert "System & T\\% \\\\\n\\midrule" in text and "R\\&D & -- \\\\\n\\bottomrule" in text
+    assert r"\caption{95\% of a\_b}" in text
+    first, _ = tables.flat(ROWS)
+    assert (first["System"], first["tags_kept"], first["tags_kept_high"]) == ("ta", 70.04, 71)
 
 
 @pytest.mark.parametrize(
     ("block", "header", "row"),
     [
-        ("scores s ta", "| System | `bert_ibleu` |", " (`ta`) | 70.0 (68.2 to 71.0) | 50.0 (40.0"),
-        ("extras s", "| System | Metric |", "| `ta` | `tags_kept` | 90.0 (85.0 to 95.0) |"),
-        ("values speed a.one-b size", "| `x` | `size` |", "| 1 | 3 |"),
-        ("rows speed a.one-b a.two", "|  | `x` |", "| `one-b` | 1 |\n| `two` | 2 |"),
-        ("rows speed runs", "| `n` |", "| 64 |\n| 640 |"),
-        ("table s e t", "| System | n |", "| a | 1 |\n| b | 2 |\n| c | 3 |"),
-        ("table s e t c a", "| System | n |", "| --- |\n| c | 3 |\n| a | 1 |\n<!--"),
-        ("decoders speed ours", "| Decoder |", "| `ours` | 2 × 16 | 2.00 | 3.00 |"),
+        ("values speed a.one-b size", "| X | Size |", "| 1 | 3 |"),
+        ("rows speed a.one-b a.two", "|  | X |", "| `one-b` | 1 |\n| `two` | 2 |"),
+        ("rows speed runs", "| N |", "| 64 |\n| 640 |"),
+        ("decoders speed", "| Decoder |", "| `ours` | 2 × 16 | 2 | 3 |"),
     ],
 )
 def test_a_block_is_filled_from_the_results(tmp_path, block, header, row):
-    totals = {"bert_ibleu": 70, "meaning_kept": 50, "self_bleu": 20, "tags_kept": 90}
-    ends = dict(zip(totals, ([68.24, 71], [40, 60], [19, 21], [85, 95]), strict=True))
-    write_json(tmp_path / "results/s/metrics.json", {"ta": totals})
-    write_json(tmp_path / "results/s/intervals.json", {"ta": ends})
     speed = {
         "a": {"one-b": {"x": 1}, "two": {"x": 2}},
         "size": 3,
         "runs": [{"n": 64}, {"n": 640}],
-        "sentences_per_second": {"generate": 0.5, "ours": 2},
-        "five_dictionaries": {"sentences_per_second": {"generate": 1, "ours": 3}},
+        "sentences_per_second": {"ours": 2},
+        "five_dictionaries": {"sentences_per_second": {"ours": 3}},
         "tuning": {"ours": [{"processes": 2, "batch_size": 16}]},
     }
     write_record(tmp_path / "results/speed.json", speed)
-    rows = [{"System": name, "n": n} for n, name in enumerate("abc", 1)]
-    write_record(tmp_path / "results/s/e/result.json", {"tables": {"t": rows}})
     page = tmp_path / "page.md"
     page.write_text(f"before\n<!-- {block} -->\nstale\n<!-- end -->\nafter\n")
     text = refreshed(page, tmp_path)

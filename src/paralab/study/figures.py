@@ -28,21 +28,24 @@ def draw(section: str, name: str, root: Path) -> None:
         row = json.loads((results / "metrics.json").read_bytes())[_HEADLINE.get(section, FINAL)]
         shown = {key: row[key] for key in as_stored((*MAIN, "n"), row) if key in row}
         write_json(results / "summary.json", shown)
-    if section not in SUITES:
-        drawn = [scores(*load_scores(results)), losses(pd.read_csv(results / "losses.csv"))]
-    elif step.figure:
-        drawn = [of_result(step, read_record(root / "results" / step.writes[0]))]
-    for number, file in enumerate(figure_files(section, name, step)):
+    files = figure_files(section, name, step)
+    for file, figure in zip(files, of_stage(section, step, root), strict=True):
         (root / file).parent.mkdir(exist_ok=True)
-        drawn[number].savefig(root / file, dpi=110)
+        figure.savefig(root / file, dpi=110)
 
 
-def of_result(step: Step, result: Row) -> Figure:
-    figure = declared(
-        step, [row for own in step.figure[1].split() for row in result["tables"][own]]
-    )
-    figure.supxlabel(f"Size: {result['size']}. Seed {result['seed']}.", fontsize="small")
-    return figure
+def of_stage(section: str, step: Step, root: Path) -> list[Figure]:
+    if not (step.writes and (step.figure or section not in SUITES)):
+        return []
+    if not step.figure:
+        results = root / "results" / section
+        return [scores(*load_scores(results)), losses(pd.read_csv(results / "losses.csv"))]
+    result = read_record(root / "results" / step.writes[0])
+    rows = [row for own in step.figure[1].split() for row in result["tables"].get(own, ())]
+    figure, ranked = declared(step, rows), section == "experiments" and "bert_ibleu" in rows[0]
+    size = f"Size: {result['size']}. Seed {result['seed']}."
+    figure.supxlabel(f"{size}\n{_RANKED}" if ranked else size, fontsize="small")
+    return [figure]
 
 
 def declared(step: Step, rows: Sequence[Row]) -> Figure:
@@ -122,7 +125,7 @@ def dots(rows: Sequence[Row], labels: Mapping[str, str] | Sequence[str] | str = 
     if isinstance(labels, str):
         labels = {key: f"{key}: {labels}" for key, own in rows[0].items() if isinstance(own, dict)}
     elif not isinstance(labels, Mapping):
-        labels = {key: LABELS[key] for key in as_stored(labels, rows[0])}
+        labels = {key: LABELS[key] for key in as_stored(labels, rows[0]) if key in rows[0]}
     figure, axes = _panels(len(labels), 1.5 + 0.3 * len(rows), sharey=True)
     for ax, (key, label) in zip(axes, labels.items(), strict=True):
         places = [i for i, row in enumerate(rows) if row[key]]
@@ -174,6 +177,7 @@ def frontier(rows: Sequence[Row], y: str = "acceptable") -> Figure:
     """Each system as a point: how good its outputs are, against how much they change."""
     figure, [ax] = _panels(1, max(4.6, 1.2 + 0.24 * len(rows)))
     figure.set_figwidth(11.5)
+    [y] = as_stored([y], rows[0])
     (overlaps, sideways), (values, reach) = _points(rows, "self_bleu"), _points(rows, y)
     change = [100 - value for value in overlaps]
     ax.errorbar(change, values, reach, sideways[::-1], fmt="none", color="0.75", linewidth=1)

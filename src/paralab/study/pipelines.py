@@ -17,6 +17,7 @@ _HEAD = """\
 # Written by `python -m paralab.study sync` from the stages' declarations (docs/architecture.md).
 # A stage depends on a fingerprint in .code/: its code less comments, its settings and its models.
 """
+TABLES, CITE = "results/tables", "results/cite"  # a page a section; the headlines as files
 _COMMAND = "python -m paralab.study"
 
 
@@ -40,7 +41,7 @@ def figure_files(section: str, name: str, step: Step) -> list[str]:
 def pipeline_text(section: str, root: Path) -> str:
     steps = steps_of(section, root)
     stages = _suite_checks(section, steps) if section in SUITES else _study_checks(section, steps)
-    stages |= {name: _notebook(section, name, step) for name, step in steps.items()}
+    stages |= {name: _notebook(section, name, step, root) for name, step in steps.items()}
     stages |= _seals(section, steps)
     if section == "starter":
         stages["report"] = _report(root)
@@ -130,7 +131,17 @@ def _dependency(path: str) -> str:
     return ".code/{}/{}.seal".format(*maker_of(path)) if "/work/" in path else f"results/{path}"
 
 
-def _notebook(section: str, name: str, step: Step) -> dict[str, Any]:
+def _is_given(key: str, root: Path) -> bool:
+    """DVC refuses a key that is left to its default. The stage's fingerprint covers those."""
+    found: Any = sections(root)
+    for part in key.split("."):
+        if part not in found:
+            return False
+        found = found[part]
+    return True
+
+
+def _notebook(section: str, name: str, step: Step, root: Path) -> dict[str, Any]:
     work = f"results/{section}/work"
     deps = [f".code/{section}/{name}.txt", *(f".code/{key}.json" for key in step.data)]
     cached = [f"{work}/{name}/{file}" for file in (*step.keeps, "stage.json")]
@@ -138,7 +149,7 @@ def _notebook(section: str, name: str, step: Step) -> dict[str, Any]:
     return {
         "cmd": f"{_COMMAND} run {section} {name}",
         "deps": deps + list(map(_dependency, step.reads)),
-        "params": list(step.params),
+        "params": [key for key in step.params if _is_given(key, root)],
         "outs": [*cached, *_in_git(*(f"results/{path}" for path in step.writes))],
     }
 
@@ -151,7 +162,7 @@ def _report(root: Path) -> dict[str, Any]:
     return {
         "cmd": f"{_COMMAND} refresh",
         "deps": [*results, "src/paralab", "notebooks", "params.yaml"],
-        "outs": _in_git("results/report.md", *figures),
+        "outs": _in_git("results/report.md", TABLES, CITE, *figures),
     }
 
 
