@@ -103,13 +103,13 @@ qqp:
     corpus: qqp
     path: null
     column: null
-    train: 8000
+    train: 6000
     dev: 300
     test: 500
-    skip: 0
+    skip: 1000
     max_words: 40
   corrupt:
-    variant: delete_shuffle
+    variant: no_shuffle
     deletion: 0.15
     spread: 0.15
   adapt:
@@ -137,9 +137,9 @@ qqp:
     search: shared
     batch_size: 32
   pseudo_label:
-    sources: 1600
+    sources: 1200
     pairs_per_source: 1
-    rank: faithful
+    rank: bert-ibleu
     precision: fp32
     shard_size: 128
     min_score: 0.0
@@ -156,7 +156,7 @@ qqp:
     checkpoint_steps: 200
     mixed_precision: true
     reverse: true
-    rounds: 1
+    rounds: 3
   tagged_finetune:
     epochs: 1
     batch_size: 16
@@ -173,7 +173,7 @@ qqp:
   evaluate:
     split: test
     judge: null
-    judged: 200
+    judged: 500
     resamples: 1000
     decode: {}
     top_p: 0.95
@@ -287,13 +287,13 @@ paranmt:
     corpus: paranmt
     path: null
     column: null
-    train: 2000
+    train: 3000
     dev: 150
-    test: 200
+    test: 300
     skip: 0
     max_words: 40
   corrupt:
-    variant: delete_shuffle
+    variant: no_shuffle
     deletion: 0.15
     spread: 0.15
   adapt:
@@ -321,7 +321,7 @@ paranmt:
     search: shared
     batch_size: 32
   pseudo_label:
-    sources: 500
+    sources: 750
     pairs_per_source: 1
     rank: bert-ibleu
     precision: fp32
@@ -340,7 +340,7 @@ paranmt:
     checkpoint_steps: 200
     mixed_precision: true
     reverse: true
-    rounds: 1
+    rounds: 3
   tagged_finetune:
     epochs: 1
     batch_size: 16
@@ -357,7 +357,7 @@ paranmt:
   evaluate:
     split: test
     judge: null
-    judged: 100
+    judged: 300
     resamples: 1000
     decode: {}
     top_p: 0.95
@@ -567,6 +567,19 @@ experiments:
           prepare: {train: 1500}
           adapt: {lr: 0.0001, batch_size: 16, mixed_precision: true}
           self_supervise: {lr: 0.0001, mixed_precision: true}
+      - {like: 1, changes: {corrupt: {variant: no_shuffle}}}
+      - {like: 2, changes: {evaluate: {decode: {distinct: true}}}}
+      - {like: 3, changes: {evaluate: {decode: {p: 0.3, block_closed_class: true}}}}
+      - like: 4
+        changes:
+          decode: {p: 0.3, block_closed_class: true, distinct: true}
+          pseudo_label: {sources: 750}
+      - {like: 5, changes: {self_supervise: {rounds: 2}}}
+      - {like: 6, changes: {evaluate: {decode: {dictionaries: 10, keep: 1}}}}
+      - {like: 6, system: ta_ss_db_faithful, changes: {}}
+      - {like: 4, system: ta_db, changes: {}}
+      - {like: 9, system: ta_db, changes: {corrupt: {deletion: 0.05, spread: 0.05}}}
+      - {like: 6, changes: {prepare: {corpus: paranmt}}}
   seeds:
     seeds: [0, 1, 2]
   blocking:
@@ -586,7 +599,7 @@ experiments:
     items: 30
     filled: null
   baselines:
-    changes: {prepare: {train: 4000}}
+    changes: {}
     wordnet: null
     common_words: 252
     replacement: 0.2
@@ -595,6 +608,23 @@ experiments:
     counts: [1, 2, 5, 10, 20, 40]
   peers:
     sources: 150
+  paper_recipe:
+    changes:
+      corrupt: {variant: delete_shuffle}
+      decode: {p: 0.5, block_closed_class: false, distinct: false}
+      pseudo_label: {sources: 3600}
+      self_supervise: {rounds: 1}
+  filtered:
+    changes:
+      pseudo_label: {rank: faithful, min_score: 0.6}
+  decoder_only:
+    sources: 200
+    changes:
+      backbone: HuggingFaceTB/SmolLM2-135M-Instruct
+      prepare: {train: 2000}
+      adapt: {lr: 0.0002}
+      pseudo_label: {sources: 750}
+      self_supervise: {lr: 0.0002, rounds: 2}
 
 # Paper B's experiments; docs/experiments.md explains every key.
 selective:
@@ -628,8 +658,10 @@ selective:
     shared: 1000
     pairs: 2500
     with_entities: 200
+    practice: 0.0
+    every_sentence: true
     dev: 200
-    test: 500
+    test: 1000
     ner: dslim/bert-base-NER
   comqa:
     backbone: google-t5/t5-small
@@ -672,6 +704,9 @@ selective:
     epochs: 1
     batch_size: 16
     lr: 0.0001
+  seeds:
+    corpus: qqp
+    seeds: [0, 1, 2]
   diversity:
     corpus: qqp
     w: [0.0, 0.3, 0.6]

@@ -69,6 +69,14 @@ def test_a_slot_whose_words_now_stand_twice_is_not_guessed_at():
     assert texts == ["leave [now](time)", "[now](time) leave"]
 
 
+def test_the_model_is_shown_a_question_as_one_and_a_rating_as_a_whole(monkeypatch):
+    monkeypatch.setattr(Turner, "seen", [])
+    texts = ["is it hot", "rate it [one](value) out of [6](best)"]
+    new = [row["text"] for row in added([{"text": text} for text in texts])]
+    assert Turner.seen == ["is it hot?", "rate it <tag>one out of 6</tag>"]
+    assert new == ["hot it is", "[one](value) out of [6](best) it rate"]
+
+
 def test_marks_stand_alone_only_where_the_source_had_them_so():
     text, tagged = slots.read_bio(["to", "rome"], ["O", "B-city"])
     for tokenised, words in ((True, ["now", "?"]), (False, ["now?"])):

@@ -20,6 +20,7 @@ class Turner:
         return list(map(self.result, texts))
 
     def result(self, text):
-        turned = tagging.strip(" ".join(re.findall(r"<tag>.*?</tag>|\S+", text)[::-1]))
+        parts = re.findall(r"<tag>.*?</tag>|\S+", text.removesuffix("?"))
+        turned = tagging.strip(" ".join(parts[::-1])) + "?" * text.endswith("?")
         paraphrases = [{"text": "now " * i + turned} for i in range(self.n)]
         return {"paraphrases": paraphrases, "note": DOUBTED if "doubtful" in text else None}

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, pairwise
 from typing import Any, Self
 
 from tqdm.auto import tqdm
@@ -15,7 +15,7 @@ from paralab.errors import InputError
 from paralab.files import rows as tables
 from paralab.files.storage import Row
 from paralab.paraphraser import BATCH, DOUBTED, Paraphraser
-from paralab.tagging import find_phrase
+from paralab.tagging import Span, find_phrase
 from paralab.text import slots
 from paralab.text.keep import phrases_of
 from paralab.text.words import fingerprint
@@ -23,7 +23,29 @@ from paralab.text.words import fingerprint
 ORIGIN = "source_row"
 Cells = Mapping[str, Any]
 Paraphrase = Callable[[list[str]], Sequence[Mapping[str, Any]]]
+_NUMBER = r"(\d+|zero|one|two|three|four|five|six|seven|eight|nine|ten)"
+_NUMBERS = re.compile(rf"(.* )?{_NUMBER}\|( \S+){{1,3}} \|{_NUMBER}( .*)?", re.IGNORECASE)
+_BARE_QUESTION = re.compile(
+    r"(what|who|where|when|why|how|which|is|are|was|will|would|can|could|should|does|did"
+    r"|do (i|you|we))\b[^.?!]*\w",
+    re.IGNORECASE,
+)
 log = logging.getLogger("paralab")
+
+
+def _as_asked(text: str, spans: Iterable[Span]) -> str:
+    """With its slots tagged, and with what the model would otherwise get wrong.
+
+    It turns a question that has no mark into a statement. And two numbers swap roles, or merge,
+    unless the words between them stay, as in "one out of six".
+    """
+    spans = sorted(spans)
+    between = [
+        Span(a.end, b.start)
+        for a, b in pairwise(spans)
+        if _NUMBERS.fullmatch(f"{a.of(text)}|{text[a.end : b.start]}|{b.of(text)}")
+    ]
+    return tagging.insert(text, spans + between) + "?" * bool(_BARE_QUESTION.fullmatch(text))
 
 
 def _words(cell: object) -> list[str]:
@@ -47,7 +69,8 @@ class TrainingSet:
         names = list(dict.fromkeys(name for row in rows for name in row))
         if column not in names:
             raise InputError(f"there is no column {column!r}; the columns are {names}")
-        tags, *others = [n for n in names if n != column and _holds_tags(rows, n)] or [None]
+        others = [name for name in names if name != column and _holds_tags(rows, name)]
+        tags = others.pop(0) if others else None
         others += [n for n in names if n not in (column, tags) and _follows_words(rows, n, column)]
         if others:
             raise InputError(
@@ -57,10 +80,10 @@ class TrainingSet:
         origins = (ORIGIN if k == 1 else f"{ORIGIN}_{k}" for k in count(1))
         return cls(rows, column, tags, next(name for name in origins if name not in names))
 
-    def read(self, row: Cells) -> tuple[str, dict[tagging.Span, Any]]:
+    def read(self, row: Cells) -> tuple[str, dict[Span, Any]]:
         """A row's plain text, and its slots."""
         cell = row.get(self.column)
-        cells = row | {self.column: " ".join(_words(cell))} if isinstance(cell, list) else row
+        cells = {self.column: " ".join(_words(cell))} if isinstance(cell, list) else row
         text, problem = tables.Row("", cells).text(self.column)
         if problem or not text.strip():
             raise InputError(problem or "the text is empty")
@@ -79,7 +102,7 @@ class TrainingSet:
     def reword(self, rows: Sequence[Cells], paraphrase: Paraphrase) -> list[list[Row]]:
         """For each row, the cells that each of its safe paraphrases changes."""
         usable = {i: self.read(row) for i, row in enumerate(rows) if not self.problem(row)}
-        results = paraphrase([tagging.insert(*own) for own in usable.values()]) if usable else []
+        results = paraphrase([_as_asked(*own) for own in usable.values()]) if usable else []
         found: list[list[Row]] = [[] for _ in rows]
         for i, result in zip(usable, results, strict=True):
             if DOUBTED not in (result["note"] or ""):
@@ -90,6 +113,8 @@ class TrainingSet:
     def _changes(self, row: Cells, text: str) -> Row | None:
         """None if a slot's words now stand in more places, since then its own is a guess."""
         source, own = self.read(row)
+        if _BARE_QUESTION.fullmatch(source):
+            text = re.sub(r"\?$|,(?= )" if "," not in source else r"\?$", "", text)
         places, values = slots.find_again(source, list(own), text), (s.of(source) for s in own)
         spread = any(len(find_phrase(text, v)) > len(find_phrase(source, v)) for v in values)
         if spread or len(places) < len(own):

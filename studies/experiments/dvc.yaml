@@ -3,13 +3,13 @@
 stages:
   fetch:
     foreach:
+      - paranmt
       - human
       - multipit
       - parabank
       - german
       - wordnet
       - peers
-      - paranmt
     do:
       cmd: python -m paralab.study fetch experiments ${item}
       always_changed: true
@@ -52,6 +52,7 @@ stages:
     deps:
       - .code/experiments/search.txt
       - .code/ablation/corpus.json
+      - .code/experiments/paranmt.json
     params:
       - ablation
       - experiments.search.trials
@@ -299,6 +300,7 @@ stages:
       - .code/qqp/corpus.json
     params:
       - qqp
+      - experiments.paper_recipe
     outs:
       - results/experiments/work/paper_recipe/sentences.csv
       - results/experiments/work/paper_recipe/stage.json
@@ -319,6 +321,7 @@ stages:
       - .code/qqp/adapt.seal
     params:
       - qqp
+      - experiments.filtered
     outs:
       - results/experiments/work/filtered/sentences.csv
       - results/experiments/work/filtered/stage.json
@@ -336,6 +339,7 @@ stages:
       - .code/qqp/corpus.json
     params:
       - qqp
+      - experiments.decoder_only
     outs:
       - results/experiments/work/decoder_only/sentences.csv
       - results/experiments/work/decoder_only/stage.json

@@ -74,6 +74,7 @@ stages:
       - selective.finetune
       - selective.beams
       - selective.launch
+      - selective.seeds
       - selective.qqp
     outs:
       - results/selective/work/seeds/sentences.csv

@@ -11,13 +11,14 @@ from paralab.study.params import load_study, vary
     [
         ("  small: ablation", "  small: tiny", "no study 'tiny'"),
         ("    common_words:", "    comon_words:", "experiments.baselines.comon_words: unknown key"),
-        ("changes: {}", "changes: {corrupt: {rate: 1}}", "trials.0.changes.corrupt.rate: unknown"),
+        ("{variant: no_shuffle}", "{rate: 1}", "trials.1.changes.corrupt.rate: unknown"),
         ("seeds: [0, 1, 2]", "seeds: [0]", "experiments.seeds.seeds"),
         ("seeds: [0, 1, 2]", "seeds: [0, 0]", "experiments.seeds.seeds: .*twice"),
         ("candidates:\n    sources: ", "candidates:\n    sources: 99", "at most qqp.prepare.test"),
-        ("changes: {}", "changes: {prepare: {dev: 9}}", "trials.0.changes.*same dev"),
+        ("{train: 1500}", "{dev: 9}", "trials.0.changes.*same dev"),
         ("like: 1", "like: 2", "trial 2 is like 2, which is no earlier trial"),
-        ("{prepare: {train:", "{prepare: {test: 9, train:", "baselines.changes.*same test"),
+        ("    changes: {}", "    changes: {prepare: {test: 9}}", "baselines.changes.*same test"),
+        ("    changes: {}", "    changes: {prepare: {skip: 0}}", "baselines.changes.*same test"),
     ],
 )
 def test_a_bad_setting_is_named(tmp_path, old, new, message):
