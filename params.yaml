@@ -851,6 +851,6 @@ augmentation:
     split: test
     shots: [5, 10]
     draws: 5
-    penalties: [0.1, 0.3, 1.0, 3.0]
+    penalties: [0.3, 1.0, 3.0, 10.0]
     model: sentence-transformers/all-MiniLM-L6-v2
     resamples: 1000

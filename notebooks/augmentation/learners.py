@@ -95,6 +95,9 @@ def train_and_test(
 ) -> Array:
     """The counts on `test`, with the penalty that does best on `dev`."""
     learnt, tried, tested = features([train, dev, test], embeddings)
-    models = [RidgeClassifier(alpha=own).fit(learnt, _answers(train)) for own in penalties]
+    # Some requests gain more rows than others, which must not make their intent the likelier.
+    weights = None if "tags" in train[0] else "balanced"
+    models = [RidgeClassifier(own, class_weight=weights) for own in penalties]
+    models = [model.fit(learnt, _answers(train)) for model in models]
     best = max(models, key=lambda model: f1(_counts(dev, model.predict(tried))))
     return _counts(test, best.predict(tested))
