@@ -35,20 +35,23 @@ class Headline:
         return f"{self.caption} Brackets hold 95% intervals. Size: {records.origin(record)}."
 
 
-_OURS = "ta ta_ss ta_ss_nucleus ta_ss_db ta_ss_db_faithful"
-_RIVALS = "reference supervised corrupt_lm paper_recipe ta_ss_db_unranked filtered_faithful"
+_OURS = ("reference", "ta", "ta_ss", "ta_ss_nucleus", "ta_ss_db", "ta_ss_db_faithful")
+_RIVALS = "supervised corrupt_lm paper_recipe ta_ss_db_unranked ta_ss_db filtered_faithful"
 HEADLINES = {
     "qqp": Headline(
+        ("qqp", "evaluate"), "scores", f"Paraphrasing Quora questions. {_RANKED}", _OURS
+    ),
+    "rivals": Headline(
         ("experiments", "headline"),
         "scores",
-        f"Paraphrasing Quora questions. {_RANKED} The paper has another split and another model.",
-        f"{_OURS} {_RIVALS}".split(),
+        f"The method and its rivals. {_RANKED} The paper has another split and another model.",
+        _RIVALS.split(),
     ),
     "paranmt": Headline(
         ("paranmt", "evaluate"),
         "scores",
         f"Paraphrasing ParaNMT's statements. {_RANKED}",
-        f"{_OURS} reference".split(),
+        _OURS,
     ),
     "steps": Headline(
         ("experiments", "seeds"),
