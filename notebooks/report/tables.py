@@ -27,6 +27,7 @@ _SCORES = {
     "tags_kept_constrained": "T% when forced",
     "bert_ibleu_unflagged": "BERT-iBLEU unflagged",
     "tfidf": "TF-IDF",
+    "meaning_kept": "meaning kept",
 }
 _TEX = dict(zip("&%$#_{}", (r"\&", r"\%", r"\$", r"\#", r"\_", r"\{", r"\}"), strict=True))
 _TEX |= {"−": "$-$", "–": "--", "×": r"$\times$", "`": "", "\\": r"\textbackslash{}"}
