@@ -579,7 +579,6 @@ experiments:
       - {like: 6, system: ta_ss_db_faithful, changes: {}}
       - {like: 4, system: ta_db, changes: {}}
       - {like: 9, system: ta_db, changes: {corrupt: {deletion: 0.05, spread: 0.05}}}
-      - {like: 6, changes: {prepare: {corpus: paranmt}}}
   seeds:
     seeds: [0, 1, 2]
   blocking:
