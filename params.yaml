@@ -579,7 +579,6 @@ experiments:
       - {like: 6, system: ta_ss_db_faithful, changes: {}}
       - {like: 4, system: ta_db, changes: {}}
       - {like: 9, system: ta_db, changes: {corrupt: {deletion: 0.05, spread: 0.05}}}
-      - {like: 6, changes: {prepare: {corpus: paranmt}}}
   seeds:
     seeds: [0, 1, 2]
   blocking:
@@ -851,6 +850,6 @@ augmentation:
     split: test
     shots: [5, 10]
     draws: 5
-    penalties: [0.1, 0.3, 1.0, 3.0]
+    penalties: [0.3, 1.0, 3.0, 10.0]
     model: sentence-transformers/all-MiniLM-L6-v2
     resamples: 1000

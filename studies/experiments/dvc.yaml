@@ -3,13 +3,13 @@
 stages:
   fetch:
     foreach:
-      - paranmt
       - human
       - multipit
       - parabank
       - german
       - wordnet
       - peers
+      - paranmt
     do:
       cmd: python -m paralab.study fetch experiments ${item}
       always_changed: true
@@ -52,7 +52,6 @@ stages:
     deps:
       - .code/experiments/search.txt
       - .code/ablation/corpus.json
-      - .code/experiments/paranmt.json
     params:
       - ablation
       - experiments.search.trials
