@@ -31,7 +31,7 @@ def examples(language):
 def test_tables_are_current_and_links_lead_somewhere(page):
     text = page.read_text()
     assert text == PAGES[page], "run make refresh"
-    prose = re.sub(r"(?s:```.*?```)|`\[.*?`", "", text)  # a link that is shown as code leads nowhere
+    prose = re.sub(r"(?s:```.*?```)|`\[.*?`", "", text)  # a link shown as code leads nowhere
     for path, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / path if path else page
         assert target.exists()

@@ -44,6 +44,8 @@ def _in_words(column: str, value: object) -> str:
         return cell(value)
     if column in ("System", "Column"):
         return in_words(value)
+    if column == "Changes":  # settings, as a user would type them
+        return value
 
     def quoted(found: re.Match[str]) -> str:
         return found[0] if (words := in_words(found[0])) == found[0] else f"“{words}”"

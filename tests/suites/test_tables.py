@@ -59,3 +59,8 @@ def test_a_block_is_filled_from_the_results(tmp_path, block, header, row):
     text = refreshed(page, tmp_path)
     assert text.startswith(f"before\n<!-- {block} -->\n{header}")
     assert row in text and "stale" not in text and text.endswith("|\n<!-- end -->\nafter\n")
+
+
+def test_a_setting_keeps_the_name_that_a_user_types():
+    changes = "self_supervise.rounds 2, corrupt.variant no_shuffle"
+    assert tables.markdown([{"Changes": changes}]).endswith(f"| {changes} |")
