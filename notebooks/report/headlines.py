@@ -13,7 +13,8 @@ from paralab.study.steps import step_of
 _RANKED = (
     "A model's output is the best of ten candidates by BERT-iBLEU, the very score that is shown, "
     "unless its row names another ranker or none. Acceptable is the per cent that a model judges "
-    "to keep the meaning in good English, and a lower self-BLEU means more change."
+    "to keep the meaning in good English, and a lower self-BLEU means more change. The faithful "
+    "ranker asks a relative of that model, which probably flatters its row."
 )
 _SEEDS = "A difference between two trained models counts only if it exceeds the seeds' range."
 

@@ -59,9 +59,10 @@ def _as_a_result(run: Row, folder: Path) -> Row:
             if metric not in (*main, *OVERLAP)
         ],
     }
+    directions = 2 if settings["self_supervise"]["reverse"] else 1
     size = (
         f"{settings['backbone']}, {settings['prepare']['train']:,} training sentences, "
-        f"{run['stages']['pseudo_label']['pairs']:,} pseudo-pairs; "
+        f"{run['stages']['self_supervise']['pairs'] // directions:,} pseudo-pairs; "
         f"{first['n']} {settings['evaluate']['split']} sources, {first.get('n_judged', 0)} judged"
     )
     facts = {"tables": tables, "size": size, "seed": settings["seed"], "stages": run["stages"]}

@@ -44,7 +44,7 @@ def _in_words(column: str, value: object) -> str:
         return cell(value)
     if column in ("System", "Column"):
         return in_words(value)
-    if column == "Changes":  # settings, as a user would type them
+    if column in ("Changes", "Stage"):  # names that a user types
         return value
 
     def quoted(found: re.Match[str]) -> str:
