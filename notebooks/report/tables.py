@@ -44,6 +44,8 @@ def _in_words(column: str, value: object) -> str:
         return cell(value)
     if column in ("System", "Column"):
         return in_words(value)
+    if column in ("Changes", "Stage"):  # names that a user types
+        return value
 
     def quoted(found: re.Match[str]) -> str:
         return found[0] if (words := in_words(found[0])) == found[0] else f"“{words}”"
