@@ -228,13 +228,11 @@ def _of_the_main_studies(plan: Plan) -> dict[str, Step]:
     prepares = {"runs": [NOTEBOOKS["prepare"]], "data": [f"{plan.main}/corpus"]}
     rivals = prepares | {"data": [f"{plan.main}/corpus", "experiments/wordnet"]}
 
-    def retrained(name: str, *reads: str, **declared: Any) -> tuple[str, Step]:
-        return _step(
-            name, main, *reads, also=f"{name}/sentences.csv", **_varying(*main), **declared
-        )
+    def retrained(name: str, **declared: Any) -> tuple[str, Step]:
+        return _step(name, main, also=f"{name}/sentences.csv", **_varying(*main), **declared)
 
-    def variant(name: str, *reads: str) -> tuple[str, Step]:
-        return retrained(name, *reads, notebook="experiments/variant", arguments={"name": name})
+    def variant(name: str) -> tuple[str, Step]:
+        return retrained(name, notebook="experiments/variant", arguments={"name": name})
 
     curve = ("curve", "curve", "Candidates", "candidates")
     failing = ("dots", "rates", {"any": "outputs with any failure, %"})
@@ -244,7 +242,7 @@ def _of_the_main_studies(plan: Plan) -> dict[str, Step]:
             _step("baselines", main, _NOISE, **rivals, also="baselines/sentences.csv", figure=dots),
             _step("candidates", main, *done, also="candidates/sentences.csv", figure=curve),
             variant("paper_recipe"),
-            variant("filtered", *_work(plan.main, "prepare corrupt adapt")),
+            variant("filtered"),
             retrained("decoder_only", figure=("frontier", "scores")),
             _step("headline", main, *rows, _NOISE, figure=("frontier", "scores decoder_only")),
             _step("first_questions", main, *done, **prepares),

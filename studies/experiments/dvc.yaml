@@ -315,9 +315,6 @@ stages:
     deps:
       - .code/experiments/filtered.txt
       - .code/qqp/corpus.json
-      - .code/qqp/prepare.seal
-      - .code/qqp/corrupt.seal
-      - .code/qqp/adapt.seal
     params:
       - qqp
       - experiments.filtered
