@@ -36,6 +36,9 @@ _NAMES = {
     "trained_lm": "Self-supervised SmolLM2, beam search",
     "trained_lm_nucleus": "Self-supervised SmolLM2, nucleus sampling",
     "trained_lm_db": "Self-supervised SmolLM2, blocking",
+    "no ranker": "No ranker",
+    "bert-ibleu": "Ranked by BERT-iBLEU",
+    "faithful": "The faithful ranker",
     "shifted": "The other corpus's model",
     "delete_shuffle": "Deleting and shuffling",
     "no_shuffle": "Deleting alone",
@@ -71,4 +74,4 @@ _NAMES = {
 
 def in_words(name: str) -> str:
     """A row's name, which may go on after its system: "ta, seed 0", or "shifted on qqp"."""
-    return re.sub(r"^\w+(?=$|, | on )", lambda found: _NAMES.get(found[0], found[0]), name)
+    return re.sub(r"^[\w -]+?(?=$|, | on )", lambda found: _NAMES.get(found[0], found[0]), name)
