@@ -5,30 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from paralab.files.storage import Row
-from paralab.study.names import in_words
+from paralab.study.names import SCORES, in_words
 from paralab.study.views import cell
 
 Rows = Sequence[Mapping[str, Any]]
-_SCORES = {
-    "bert_ibleu": "BERT-iBLEU",
-    "bert_ibleu_raw": "raw BERT-iBLEU",
-    "self_bleu": "self-BLEU",
-    "bleu": "BLEU",
-    "ibleu": "iBLEU",
-    "ibleu_paper": "the paper's iBLEU",
-    "rouge1": "ROUGE-1",
-    "rouge2": "ROUGE-2",
-    "rougeL": "ROUGE-L",
-    "r": "R",
-    "r_f1": "R as F1",
-    "r_vs_s": "R vs. S",
-    "tags_kept": "T%",
-    "tags_kept_reworded": "T% without the copies",
-    "tags_kept_constrained": "T% when forced",
-    "bert_ibleu_unflagged": "BERT-iBLEU unflagged",
-    "tfidf": "TF-IDF",
-    "meaning_kept": "meaning kept",
-}
 _TEX = dict(zip("&%$#_{}", (r"\&", r"\%", r"\$", r"\#", r"\_", r"\{", r"\}"), strict=True))
 _TEX |= {"−": "$-$", "–": "--", "×": r"$\times$", "`": "", "\\": r"\textbackslash{}"}
 # A system's name in a claim. Those without an underscore may be ordinary words elsewhere.
@@ -36,7 +16,7 @@ _NAME = re.compile(r"\b\w+_\w+\b|\b\w+(?= − )|(?<= − )\w+|(?<= beats )\w+$")
 
 
 def _scores_in_words(text: str) -> str:
-    return re.sub(r"(?<![\w`])\w+", lambda found: _SCORES.get(found[0], found[0]), text)
+    return re.sub(r"(?<![\w`])\w+", lambda found: SCORES.get(found[0], found[0]), text)
 
 
 def _in_words(column: str, value: object) -> str:

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from paralab.files.storage import Row, read_record, write_json
 from paralab.scorers.tally import MAIN, as_stored
-from paralab.study.names import LABELS, in_words
+from paralab.study.names import LABELS, SCORES, in_words
 from paralab.study.params import SUITES
 from paralab.study.pipelines import figure_files
 from paralab.study.steps import Step, step_of
@@ -126,13 +126,15 @@ def dots(rows: Sequence[Row], labels: Mapping[str, str] | Sequence[str] | str = 
         labels = {key: f"{key}: {labels}" for key, own in rows[0].items() if isinstance(own, dict)}
     elif not isinstance(labels, Mapping):
         labels = {key: LABELS[key] for key in as_stored(labels, rows[0]) if key in rows[0]}
+    rows = [row for row in rows if any(row[key] for key in labels)]
     figure, axes = _panels(len(labels), 1.5 + 0.3 * len(rows), sharey=True)
     for ax, (key, label) in zip(axes, labels.items(), strict=True):
         places = [i for i, row in enumerate(rows) if row[key]]
         values, reach = _points([rows[i] for i in places], key)
         ax.errorbar(values, places, xerr=reach, fmt="o", **_style())
         ax.set(xlabel=label)
-    axes[0].set_yticks(range(len(rows)), [in_words(str(next(iter(row.values())))) for row in rows])
+    names = [str(next(iter(row.values()))) for row in rows]
+    axes[0].set_yticks(range(len(rows)), [SCORES.get(name) or in_words(name) for name in names])
     axes[0].set_ylim(len(rows) - 0.5, -0.5)
     figure.suptitle("Lines: 95% intervals", fontsize="medium")
     return figure

@@ -4,6 +4,27 @@ import re
 
 from paralab.study.systems import CONTROLS, FINAL, SYSTEMS
 
+SCORES = {
+    "bert_ibleu": "BERT-iBLEU",
+    "bert_ibleu_raw": "raw BERT-iBLEU",
+    "bertscore": "BERTScore",
+    "self_bleu": "self-BLEU",
+    "bleu": "BLEU",
+    "ibleu": "iBLEU",
+    "ibleu_paper": "the paper's iBLEU",
+    "rouge1": "ROUGE-1",
+    "rouge2": "ROUGE-2",
+    "rougeL": "ROUGE-L",
+    "r": "R",
+    "r_f1": "R as F1",
+    "r_vs_s": "R vs. S",
+    "tags_kept": "T%",
+    "tags_kept_reworded": "T% without the copies",
+    "tags_kept_constrained": "T% when forced",
+    "bert_ibleu_unflagged": "BERT-iBLEU unflagged",
+    "tfidf": "TF-IDF",
+    "meaning_kept": "meaning kept",
+}
 LABELS = {
     "bert_ibleu": "BERT-iBLEU",
     "acceptable": "acceptable, % (model-labelled)",
