@@ -657,7 +657,7 @@ selective:
     shared: 1000
     pairs: 2500
     with_entities: 200
-    practice: 0.0
+    practice: 0.8
     every_sentence: true
     dev: 200
     test: 1000

@@ -18,7 +18,7 @@ from paralab.study.exam import find_spans
 from paralab.study.splits import Cluster, Clusters, sentences_of, split_clusters
 from paralab.study.train_job import fit
 from paralab.tagging import Span
-from paralab.text.words import is_closed_class, word_offsets
+from practice import content_words, with_names
 from tagger_training import train_tagger
 
 if TYPE_CHECKING:
@@ -96,18 +96,13 @@ class Columns:
         ]
 
     def lessons(self, tagger: str) -> list[Pair]:
-        """A column's training pairs. Where names are rare, other shared words give practice."""
+        """A column's training pairs. Where names are rare, made-up ones give practice."""
         pairs = self.tagged(tagger, self.examples[1])
         rng, share = generator(self.plan.seed, "practice"), self.settings.practice
+        stock = content_words([example.source for example in self.examples[1]])
         for i, (source, target) in enumerate(pairs if tagger == "ner" else ()):
             if tagging.OPEN not in source and rng.random() < share:
-                shared = [
-                    span
-                    for span in map(Span._make, word_offsets(source))
-                    if not is_closed_class(word := span.of(source))
-                    and tagging.find_phrase(target, word)
-                ]
-                pairs[i] = tagging.tag_pair(source, target, rng.sample(shared, min(2, len(shared))))
+                pairs[i] = with_names(source, target, stock, rng)
         return pairs
 
     @cached_property

@@ -30,7 +30,7 @@ class CorpusPlan(Section):
     shared: Count  # untagged pairs, for the checkpoint that the columns start from
     pairs: Count  # for each column
     with_entities: Annotated[int, Field(ge=0)] = 0
-    practice: Share = 0.0  # of the NER column's pairs that have no entity, and get another span
+    practice: Share = 0.0  # of the NER column's pairs without a name, that get made-up ones
     every_sentence: bool = False  # whether any sentence of a held-out cluster is a test of NER tags
     dev: Size
     test: Size

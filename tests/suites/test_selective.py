@@ -1,5 +1,6 @@
 """The parts of paper B's experiments: splits, scores, controls, the auto tagger, the substitute."""
 
+import re
 from random import Random
 
 import pytest
@@ -18,6 +19,7 @@ from paralab.models.backbone import Backbone
 from paralab.models.entities import EntityTagger
 from paralab.tagging import Span, content_runs, insert, parse
 from paralab.text.words import word_offsets, words
+from practice import content_words, with_names
 from selective import load_plan
 from tagger_training import token_labels, train_tagger
 
@@ -96,6 +98,29 @@ def test_moved_spans_keep_their_lengths_and_stay_apart(text, seed):
     found = measures.moved(text, spans, Random(seed))
     old, new = (sorted(len(words(span.of(text))) for span in own) for own in (spans, found))
     assert new == old and all(a.end <= b.start for a, b in zip(found, found[1:], strict=False))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_made_up_name_replaces_a_shared_word_on_both_sides(seed):
+    pair = "A dog and a dog chase a ball in the park.", "In a park, one dog has a ball-shaped toy."
+    stock = content_words(["The tin walrus has 2 hats"])
+    assert stock == ["hats", "tin", "walrus"]
+    source, target = with_names(*pair, stock, Random(seed))
+    (_, ball, park), (_, other_park, other_ball) = (
+        re.match(
+            pattern.replace("_", '("?<tag>(?:(?:Hats|Tin|Walrus) ?){1,3}</tag>"?)'), text
+        ).group(0, 1, 2)
+        for pattern, text in (
+            ("A dog and a dog chase a _ in the _.", source),
+            ("In a _, one dog has a _-shaped toy.", target),
+        )
+    )
+    assert (ball, park) == (other_ball, other_park)
+
+
+def test_a_pair_that_shares_no_word_gets_no_name():
+    pair = "A cat on the mat.", "The kitten is on a rug."
+    assert with_names(*pair, ["tin"], Random(0)) == pair
 
 
 def test_a_moved_span_can_land_anywhere():
