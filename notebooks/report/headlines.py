@@ -71,6 +71,12 @@ HEADLINES = {
         [f"{corpus}_ner" for corpus in ("mscoco", "comqa", "parabank", "qqp", "atec")],
         ["Tagged pairs", "tags_kept_constrained"],
     ),
+    "practice": Headline(
+        ("selective", "mscoco"),
+        "practice",
+        "MSCOCO's NER column, with and without made-up names in its training pairs. The sources "
+        "are all the held-out captions that have a name, and the intervals draw whole images.",
+    ),
     "tags": Headline(
         ("selective", "table"),
         "tally",

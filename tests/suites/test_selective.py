@@ -103,7 +103,7 @@ def test_moved_spans_keep_their_lengths_and_stay_apart(text, seed):
 @pytest.mark.parametrize("seed", range(5))
 def test_a_made_up_name_replaces_a_shared_word_on_both_sides(seed):
     pair = "A dog and a dog chase a ball in the park.", "In a park, one dog has a ball-shaped toy."
-    stock = content_words(["The tin walrus has 2 hats"])
+    stock = content_words(["The tin walrus in 2 hats"])
     assert stock == ["hats", "tin", "walrus"]
     source, target = with_names(*pair, stock, Random(seed))
     (_, ball, park), (_, other_park, other_ball) = (
