@@ -75,7 +75,7 @@ HEADLINES = {
         ("selective", "mscoco"),
         "practice",
         "MSCOCO's NER column, with and without made-up names in its training pairs. The sources "
-        "are all the held-out captions that have a name, and the intervals draw whole images.",
+        "are every caption with a name in the test sources' images; intervals draw whole images.",
     ),
     "tags": Headline(
         ("selective", "table"),
