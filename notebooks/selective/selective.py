@@ -171,7 +171,7 @@ def steps(root: Path) -> dict[str, Step]:
             "table",
             "",
             "",
-            f"{scores} acceptable",
+            f"{scores} acceptable copies",
             reads=[f"selective/{corpus}/result.json" for corpus in TAGGERS],
             also="metrics.json",
         ),

@@ -133,6 +133,8 @@ def dots(rows: Sequence[Row], labels: Mapping[str, str] | Sequence[str] | str = 
         values, reach = _points([rows[i] for i in places], key)
         ax.errorbar(values, places, xerr=reach, fmt="o", **_style())
         ax.set(xlabel=label)
+        if not any(values):  # or the axis would show hundredths on both sides of 0
+            ax.set_xticks([0])
     names = [str(next(iter(row.values()))) for row in rows]
     axes[0].set_yticks(range(len(rows)), [SCORES.get(name) or in_words(name) for name in names])
     axes[0].set_ylim(len(rows) - 0.5, -0.5)

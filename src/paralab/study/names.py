@@ -39,10 +39,18 @@ LABELS = {
 }
 _CORPORA = dict(mscoco="MSCOCO", comqa="ComQA", parabank="ParaBank", qqp="QQP", atec="ATEC")
 _TAGS = dict(none="no tags", auto="auto tagger", ner="names tagged", oracle="oracle's tags")
+_TAGS |= dict(random="tags at random places", rule="tagged by a rule")
+_LANGUAGES = "English", "Chinese"
 _NAMES = {
     **CONTROLS,
     **{name: system.words for name, system in SYSTEMS.items()},
-    **{f"{c}_{t}": f"{_CORPORA[c]}, {_TAGS[t]}" for c in _CORPORA for t in _TAGS},
+    **{
+        c + s + t: f"{_CORPORA[c]}, {_TAGS[t]}"
+        for c in _CORPORA
+        for t in _TAGS
+        for s in ("_", ", ")
+    },
+    **{f"{a}, {b}": f"Trained on {a}, asked in {b}" for a in _LANGUAGES for b in _LANGUAGES},
     f"{FINAL}_unranked": "Self-supervised, blocking, no ranker",
     "one_synonym": "One word swapped for a synonym",
     "corrupt_lm": "CorruptLM",
@@ -95,4 +103,6 @@ _NAMES = {
 
 def in_words(name: str) -> str:
     """A row's name, which may go on after its system: "ta, seed 0", or "shifted on qqp"."""
-    return re.sub(r"^[\w -]+?(?=$|, | on )", lambda found: _NAMES.get(found[0], found[0]), name)
+    if name in _NAMES:
+        return _NAMES[name]
+    return re.sub(r"^[\w -]+?(?=, | on )", lambda found: _NAMES.get(found[0], found[0]), name)
