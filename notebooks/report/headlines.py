@@ -27,6 +27,11 @@ class Headline:
     rows: Sequence[str] = ()  # by their first cell; all of them, if none is named
     without: Sequence[str] = ()  # columns
 
+    def record(self, root: Path) -> Row | None:
+        """Its stage's record, if that has been run with settings under which it has the table."""
+        record = records.states(root).get(self.key)
+        return record if record and self.table in record["tables"] else None
+
     def select(self, record: Row) -> list[Row]:
         rows = record["tables"][self.table]
         chosen = (row for row in rows if not self.rows or next(iter(row.values())) in self.rows)
@@ -93,8 +98,8 @@ HEADLINES = {
 
 def in_markdown(name: str, root: Path) -> str:
     headline = HEADLINES[name]
-    if not (record := records.states(root).get(headline.key)):
-        return "*The stage `{1}` of `{0}` has not been run.*".format(*headline.key)
+    if not (record := headline.record(root)):
+        return "*The stage `{1}` of `{0}` has not written this table.*".format(*headline.key)
     return f"{tables.markdown(headline.select(record))}\n\n*{headline.full_caption(record)}*"
 
 
@@ -103,7 +108,7 @@ def export(folder: Path, root: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     parts, drawn = [], set()
     for name, headline in HEADLINES.items():
-        if record := records.states(root).get(headline.key):
+        if record := headline.record(root):
             rows = headline.select(record)
             write_table(folder / f"{name}.csv", list(tables.flat(rows)))
             text = tables.latex(rows, headline.full_caption(record), name)

@@ -1,5 +1,7 @@
 import pytest
 
+import headlines
+import records
 import tables
 from blocks import refreshed
 from paralab.files.storage import write_record
@@ -64,3 +66,12 @@ def test_a_block_is_filled_from_the_results(tmp_path, block, header, row):
 def test_a_setting_keeps_the_name_that_a_user_types():
     changes = "self_supervise.rounds 2, corrupt.variant no_shuffle"
     assert tables.markdown([{"Changes": changes}]).endswith(f"| {changes} |")
+
+
+def test_a_headline_that_the_settings_switch_off_is_left_out(tmp_path, monkeypatch):
+    without_practice = {("selective", "mscoco"): {"tables": {"scores": []}}}
+    monkeypatch.setattr(records, "states", lambda root: without_practice)
+    said = headlines.in_markdown("practice", tmp_path)
+    assert said == "*The stage `mscoco` of `selective` has not written this table.*"
+    headlines.export(tmp_path, tmp_path)
+    assert [file.name for file in tmp_path.iterdir()] == ["all.tex"]
