@@ -148,13 +148,15 @@ def steps(root: Path) -> dict[str, Step]:
         return [f"release/work/{stage}" for stage in stages.split()]
 
     def reading(name: str, earlier: str, result: str) -> Step:
+        # Labelling newly trained backbones must not outdate the readings of what ships.
+        labels = "reading_bake_off" if earlier == "bake_off" else "reading"
         return Step(
             "release/reading",
             params=["release.seed"],
             reads=work(earlier),
             keeps=["unlabelled.csv"],
             writes=[result],
-            files=["notebooks/release/reading.csv"],
+            files=[f"notebooks/release/{labels}.csv"],
             arguments={"name": name},
         )
 
