@@ -176,8 +176,11 @@ def cut_down_own_text(folder):
 
 
 def cut_down_pairs(folder):
+    """And take the labels away, since some of them are of these pairs."""
     for file in (folder / "written").iterdir():
         write_lines(file, file.read_text().splitlines()[:3])
+    for file in folder.glob("reading*.csv"):
+        write_table(file, ["pair", "label"], [["none", ""]])
 
 
 class _Quiet(SimpleHTTPRequestHandler):
